@@ -114,8 +114,8 @@ func (s Store) Plan(in Input, env Environment) (*Plan, error) {
 // Restoring a value brings in its types, whose methods may use more kept variables.
 func (p *Plan) gather() (needs []string) {
 	for _, d := range p.input.Program.Decls() {
-		// What uses a name that the cell defines must still compile.
-		if slices.ContainsFunc(p.defined, func(name string) bool { _, uses := d.Refs[name]; return uses }) {
+		// As after any redefinition, what uses a declaration that := replaces must still compile.
+		if slices.ContainsFunc(p.defined, func(name string) bool { _, uses := d.Refs[name]; return uses && p.declared[name] != nil }) {
 			needs = append(append(needs, d.Names...), d.Receiver)
 		}
 	}
