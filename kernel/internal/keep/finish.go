@@ -37,6 +37,12 @@ type Outcome struct {
 	Notices  []string // of losses, for the user
 }
 
+// EndedWell reports whether a program that failed did so only after the cell's code had ended well.
+func (p *Plan) EndedWell(dir string) bool {
+	report, err := carry.ReadReport(dir)
+	return err == nil && report.Provisional && !p.input.Test // failed tests are told only by the exit status
+}
+
 // Finish takes in what the program saved. If the program failed, the store stays as it was. The
 // error, if any, is a cause of failure that only the program's report tells.
 func (p *Plan) Finish(dir string, succeeded bool) (Outcome, error) {

@@ -56,6 +56,9 @@ func (x *execution) plan(ctx context.Context, next program.Program) (plan, error
 	p.after = func(err error) error {
 		x.remind()
 		if planned != nil && x.runs {
+			if err != nil && ctx.Err() == nil && planned.EndedWell(dir) {
+				err = nil
+			}
 			err = x.finishShort(planned, dir, cmp.Or(err, ctx.Err()))
 		}
 		x.short.store = x.short.store.Yield(x.program.Decls())

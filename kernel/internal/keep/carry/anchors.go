@@ -41,10 +41,10 @@ type anchors struct {
 }
 
 type place struct {
-	start, end uintptr
-	reach      uintptr // the greatest end up to here
-	anchor     *anchor
-	node       int
+	span
+	reach  uintptr // the greatest end up to here
+	anchor *anchor
+	node   int
 }
 
 // forget drops what was scanned, which the cell may since have changed.
@@ -67,8 +67,7 @@ func (a *anchors) scan() {
 		for i := range g.nodes {
 			n := &g.nodes[i]
 			if n.id = int32(i); n.kind != box {
-				start, end := n.extent()
-				a.places = append(a.places, place{start: start, end: end, anchor: anchor, node: i})
+				a.places = append(a.places, place{span: n.extent(), anchor: anchor, node: i})
 			}
 		}
 	}
@@ -81,17 +80,15 @@ func (a *anchors) scan() {
 }
 
 // extent returns the addresses that a node covers. A map covers the first word of its header.
-func (n *node) extent() (start, end uintptr) {
-	return uintptr(n.start), uintptr(n.start) + uintptr(n.size())
-}
+func (n *node) extent() span { return spanAt(n.start, uintptr(n.size())) }
 
-// overlapping returns the anchors' nodes that overlap the addresses from start to end.
-func (a *anchors) overlapping(start, end uintptr) []place {
+// overlapping returns the anchors' nodes that overlap s.
+func (a *anchors) overlapping(s span) []place {
 	a.scan()
 	var found []place
-	i, _ := slices.BinarySearchFunc(a.places, end, func(p place, end uintptr) int { return cmp.Compare(p.start, end) })
-	for i--; i >= 0 && a.places[i].reach > start; i-- {
-		if a.places[i].end > start {
+	i, _ := slices.BinarySearchFunc(a.places, s.end, func(p place, end uintptr) int { return cmp.Compare(p.start, end) })
+	for i--; i >= 0 && a.places[i].reach > s.start; i-- {
+		if a.places[i].end > s.start {
 			found = append(found, a.places[i])
 		}
 	}
@@ -101,7 +98,7 @@ func (a *anchors) overlapping(start, end uintptr) []place {
 
 // inMain reports whether one of the notebook's own variables reaches p.
 func (a *anchors) inMain(p unsafe.Pointer) bool {
-	return slices.ContainsFunc(a.overlapping(uintptr(p), uintptr(p)+1), func(p place) bool {
+	return slices.ContainsFunc(a.overlapping(byteAt(uintptr(p))), func(p place) bool {
 		return strings.HasPrefix(p.anchor.name, "main.")
 	})
 }
@@ -133,27 +130,28 @@ func (a *anchor) sum() uint64 {
 }
 
 // writeLinks writes a link for each node that overlaps an anchor, and returns the anchors' names.
-func (a *anchors) writeLinks(w *writer, g *graph, roots []root, nodes []*node) (names []string) {
-	variables, suspect := map[*node]bool{}, false
+// It passes each other node whose address may matter to unlinked.
+func (a *anchors) writeLinks(w *writer, g *graph, roots []root, nodes []*node, unlinked func(*node)) (names []string) {
+	variables := map[*node]bool{}
 	for _, r := range roots {
-		variables[g.nodeOf(r)], suspect = true, suspect || r.static
+		variables[g.nodeOf(r)] = true
 	}
 	var links writer
-	count, stray := 0, false
+	count := 0
 	for _, n := range nodes {
-		if n.kind == box || variables[n] {
+		if n.kind == box || variables[n] || g.constants[n.start] {
 			continue
 		}
-		start, end := n.extent()
-		places := a.overlapping(start, end)
+		extent := n.extent()
+		places := a.overlapping(extent)
 		if len(places) == 0 {
-			stray = stray || suspect && a.process.owned.has(n.start)
+			unlinked(n)
 			continue
 		}
 		// A node that no anchor covers whole gets a digest that none has.
 		l := link{anchor: places[0].anchor.name}
-		if i := slices.IndexFunc(places, func(p place) bool { return p.start <= start && end <= p.end }); i >= 0 {
-			l = link{places[i].anchor.name, places[i].anchor.sum(), places[i].node, int(start - places[i].start)}
+		if i := slices.IndexFunc(places, func(p place) bool { return p.covers(extent) }); i >= 0 {
+			l = link{places[i].anchor.name, places[i].anchor.sum(), places[i].node, int(extent.start - places[i].start)}
 		}
 		links.number(int(n.id))
 		links.text(l.anchor)
@@ -162,11 +160,6 @@ func (a *anchors) writeLinks(w *writer, g *graph, roots []root, nodes []*node) (
 		links.number(l.offset)
 		if count++; !slices.Contains(names, l.anchor) {
 			names = append(names, l.anchor)
-		}
-	}
-	for _, r := range roots {
-		if stray && r.static {
-			a.process.notice("%s points to a package's own data. Later cells get a copy of that data, at another address.", r.Name)
 		}
 	}
 	w.number(count)

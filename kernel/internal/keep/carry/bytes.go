@@ -59,10 +59,16 @@ func requireIntact(ok bool) {
 	}
 }
 
-func (r *reader) number() int {
+func (r *reader) unsigned() uint64 {
 	n, size := binary.Uvarint(r.data)
-	requireIntact(size > 0 && n <= math.MaxInt)
+	requireIntact(size > 0)
 	r.data = r.data[size:]
+	return n
+}
+
+func (r *reader) number() int {
+	n := r.unsigned()
+	requireIntact(n <= math.MaxInt)
 	return int(n)
 }
 

@@ -6,7 +6,9 @@
 // (merge.go), and each pointer is written as a block and an offset (encode.go). Restoring
 // allocates the blocks anew (decode.go), so interior pointers, cycles, shared maps and slices of
 // one array all come back as they were. Variables that share memory form a group, and each group
-// has one file. Whatever has no meaning in another process is refused (special.go).
+// has one file. Whatever has no meaning in another process is refused (special.go). Memory that
+// is shared with a package is found again in the next program (anchors.go, sentinels.go), or else
+// the user is told that it is copied (owned.go).
 //
 // The package uses only the standard library, and little of it: cells wait for it to be linked.
 package carry
@@ -78,6 +80,7 @@ func Restore(program Program) bool {
 		current.report.write(dir)
 		os.Exit(1)
 	}
+	closeTinyBlock()
 	return true
 }
 
@@ -104,7 +107,6 @@ func Save() {
 	mutex.Lock()
 	defer mutex.Unlock()
 	if !failed {
-		defer pauseCollector()()
 		current.save()
 		current.report.write(dir)
 	}

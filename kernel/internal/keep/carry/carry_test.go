@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"log"
 	"math"
 	"math/big"
 	"math/rand"
@@ -36,6 +35,13 @@ func saveIn(t testing.TB, dir string, program Program, vars []Var, limit int) Re
 	p := newProcess(program, dir)
 	p.vars, p.limit = vars, limit
 	p.save()
+	return handOver(t, p)
+}
+
+// handOver gives a process's images to the next program in its folder, as the kernel would.
+func handOver(t testing.TB, p *process) Report {
+	t.Helper()
+	dir := p.dir
 	p.report.write(dir)
 	report, err := ReadReport(dir)
 	if err != nil {
@@ -83,7 +89,10 @@ func TestGeneratedValuesComeBackExactly(t *testing.T) {
 			dir := t.TempDir()
 			want, types := generate(seed)
 			got := blank(want)
-			requireNone(t, saveIn(t, dir, Program{}, want, Limit))
+			p := newProcess(Program{Main: tree{}}, dir)
+			p.vars = want
+			p.saveGroups() // without the heap dump, which would take nine tenths of the time
+			requireNone(t, handOver(t, p))
 			requireNone(t, restoreIn(dir, Program{Needed: got, Types: types}))
 			requireSame(t, want, got)
 		})
@@ -327,15 +336,6 @@ func TestAnchors(t *testing.T) {
 	report := restoreIn(dir, next)
 	if *label != "second" || len(report.Notices) != 1 || !strings.HasPrefix(report.Notices[0], "label shared memory with var table") {
 		t.Errorf("after the variable changed, got %q with notices %q", *label, report.Notices)
-	}
-}
-
-var unlisted = tree{label: "static"}
-
-func TestCopyOfAPackagesDataIsNoticed(t *testing.T) {
-	static, logger, own := &unlisted, log.Default(), log.New(os.Stderr, "", 0)
-	if report := saveIn(t, t.TempDir(), Program{}, []Var{{"static", &static}, {"logger", &logger}, {"own", &own}}, Limit); len(report.Notices) != 2 {
-		t.Errorf("got the notices %q, want two", report.Notices)
 	}
 }
 

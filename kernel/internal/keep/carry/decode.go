@@ -54,12 +54,14 @@ func (d *decoder) reach(id int) unsafe.Pointer {
 		}
 		d.losses = append(d.losses, link.loss(d.name))
 	}
-	switch t := d.typ(int(n.typ)); {
+	t := d.typ(int(n.typ))
+	switch {
 	case n.kind == hashMap:
 		n.start = reflect.MakeMapWithSize(t, (&reader{d.contents[n.place:]}).number()).UnsafePointer()
 	case n.start == nil:
 		n.start = allocate(t, n.count)
 	}
+	d.process.restored = append(d.process.restored, piece{n.start, uintptr(n.count) * t.Size()})
 	d.queue = append(d.queue, n)
 	return n.start
 }

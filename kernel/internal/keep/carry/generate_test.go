@@ -48,13 +48,15 @@ func generate(seed uint64) (vars []Var, types []any) {
 	for range 10 {
 		g.types = append(g.types, g.compound())
 	}
+	for _, t := range append(g.types, leafTypes...) {
+		types = append(types, reflect.Zero(reflect.PointerTo(t)).Interface())
+		reflect.SliceOf(t)
+	}
+	closeTinyBlock() // reflect holds the new types' names
 	for i := range 6 {
 		v := reflect.New(pick(g, g.types[3:]))
 		g.fill(v.Elem(), true)
 		vars = append(vars, Var{fmt.Sprint("v", i), v.Interface()})
-	}
-	for _, t := range append(g.types, leafTypes...) {
-		types = append(types, reflect.Zero(reflect.PointerTo(t)).Interface())
 	}
 	return vars, types
 }

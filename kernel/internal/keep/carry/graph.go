@@ -15,28 +15,27 @@ type graph struct {
 	ofAnchor bool
 
 	roots       []root
-	regionTable        // also the queue of what is still to be scanned
-	nodes       []node // filled by merge
+	regionTable                         // also the queue of what is still to be scanned
+	nodes       []node                  // filled by merge
+	constants   map[unsafe.Pointer]bool // the static tables that constantFields point to
 
 	// About the root being scanned:
 	touched map[int32]bool // the earlier roots whose memory it reaches
 	cost    int
-	static  bool
 }
 
 // A root is a variable.
 type root struct {
 	Var
-	group  int32 // a root in the same group, or itself: a union-find forest
-	static bool  // it points to a package's own data
+	group int32 // a root in the same group, or itself: a union-find forest
 }
 
-func newGraph(p *process) *graph { return &graph{process: p} }
+func newGraph(p *process) *graph { return &graph{process: p, constants: map[unsafe.Pointer]bool{}} }
 
 // add scans a variable. If it is refused, the graph stays as it was.
 func (g *graph) add(v Var) (reason string) {
 	first, id := len(g.regions), int32(len(g.roots))
-	g.touched, g.cost, g.static = map[int32]bool{}, 0, false
+	g.touched, g.cost = map[int32]bool{}, 0
 	reason = attempt(func() {
 		l, count := elements(v.value().Type())
 		g.reach(block, v.address(), l, count)
@@ -48,7 +47,7 @@ func (g *graph) add(v Var) (reason string) {
 		g.truncate(first)
 		return reason
 	}
-	g.roots = append(g.roots, root{v, id, g.static})
+	g.roots = append(g.roots, root{v, id})
 	for other := range g.touched {
 		g.join(id, other)
 	}
@@ -171,12 +170,14 @@ func (g *graph) scanStep(p unsafe.Pointer, s *step) {
 	case stepPointer, stepSentinel:
 		if target := *(*unsafe.Pointer)(p); target != nil && g.sentinel(target, s) == "" {
 			l, count := s.target()
-			g.static = g.static || l.size*count > 0 && !g.ofAnchor && g.process.owned.has(target)
 			g.reach(block, target, l, count)
 		}
 	case stepSlice:
 		slice := *(*sliceHeader)(p)
 		l, count := s.target()
+		if slices.Contains(constantFields, s.field) && isStatic(uintptr(slice.data)) {
+			g.constants[slice.data] = true
+		}
 		g.reach(block, slice.data, l, count*slice.cap)
 	case stepMap:
 		if m := *(*unsafe.Pointer)(p); m != nil {
@@ -208,15 +209,9 @@ func (g *graph) scanStep(p unsafe.Pointer, s *step) {
 
 // sentinel returns the name that a pointer has in every process, if any.
 func (g *graph) sentinel(target unsafe.Pointer, s *step) string {
-	if s.kind != stepSentinel {
+	// Which errors have names depends on what was restored, and an anchor's digest must not.
+	if s.kind != stepSentinel || target == nil || g.ofAnchor && s.typ == plainErrorType {
 		return ""
-	}
-	if g.ofAnchor {
-		// Which errors have names depends on what was restored, and a digest must not.
-		if s.typ == plainErrorType {
-			return ""
-		}
-		return g.process.sentinels.names[target]
 	}
 	return g.process.sentinels.name(target, s.typ)
 }

@@ -3,11 +3,10 @@ package carry
 import (
 	"errors"
 	"reflect"
-	"slices"
 	"unsafe"
 )
 
-// This file holds all that the package assumes about the runtime and the linker.
+// This file and heapdump.go hold all that the package assumes about the runtime and the linker.
 
 const (
 	wordSize = unsafe.Sizeof(uintptr(0))
@@ -103,33 +102,14 @@ func (s segment) size() uintptr {
 	return uintptr(unsafe.Pointer(s.end)) - uintptr(unsafe.Pointer(s.start))
 }
 
-// isStatic reports whether p points into a package-level variable.
-func isStatic(p unsafe.Pointer) bool {
+// isStatic reports whether an address lies in a package-level variable.
+func isStatic(address uintptr) bool {
 	for _, s := range allSegments {
-		if uintptr(p)-uintptr(unsafe.Pointer(s.start)) < s.size() {
+		if address-uintptr(unsafe.Pointer(s.start)) < s.size() {
 			return true
 		}
 	}
 	return false
-}
-
-// staticWords returns a copy of the package-level variables that may hold pointers, leaving out
-// a segment that a huge array makes too large to copy in passing.
-//
-//go:nocheckptr
-//go:norace
-func staticWords() (words []uintptr) {
-	const largest = 4 << 20
-	for _, s := range pointerSegments {
-		if s.size() <= largest {
-			// Word by word, since the race detector watches a copy even here.
-			words = slices.Grow(words, int(s.size()/wordSize))
-			for offset := uintptr(0); offset+wordSize <= s.size(); offset += wordSize {
-				words = append(words, *(*uintptr)(unsafe.Add(unsafe.Pointer(s.start), offset)))
-			}
-		}
-	}
-	return words
 }
 
 // staticErrors returns the results of errors.New that package-level variables hold. The variables

@@ -28,17 +28,17 @@ func (n *node) offsetOf(p unsafe.Pointer) int { return int(uintptr(p) - uintptr(
 // struct) or two runs of the same array's elements. So, taken by address with the outermost
 // first, each region lies inside the last block, extends it, or starts the next.
 func (g *graph) merge() {
-	type span struct {
-		start, end uintptr
-		region     int32
+	type regionSpan struct {
+		span
+		region int32
 	}
-	spans := make([]span, 0, len(g.regions))
+	spans := make([]regionSpan, 0, len(g.regions))
 	for i := range g.regions {
 		if r := &g.regions[i]; r.kind == block {
-			spans = append(spans, span{uintptr(r.start), r.key().end, int32(i)})
+			spans = append(spans, regionSpan{span{uintptr(r.start), r.key().end}, int32(i)})
 		}
 	}
-	slices.SortFunc(spans, func(a, b span) int {
+	slices.SortFunc(spans, func(a, b regionSpan) int {
 		if a.start != b.start {
 			return cmp.Compare(a.start, b.start)
 		}

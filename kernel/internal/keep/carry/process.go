@@ -16,13 +16,12 @@ type process struct {
 	types     *typeIndex
 	anchors   *anchors
 	sentinels *sentinels
-	owned     packageData
+	restored  []piece
 	report    Report
 }
 
 func newProcess(program Program, dir string) *process {
 	p := &process{program: program, dir: dir, limit: Limit, types: newTypeIndex(program)}
-	p.owned = packageData{restored: slices.Concat(program.Needed, program.Sharing), atStart: staticWords()}
 	p.anchors = &anchors{process: p}
 	p.sentinels = newSentinels(p.anchors)
 	p.report.Refused = map[string]string{}

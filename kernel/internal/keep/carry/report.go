@@ -15,14 +15,15 @@ const (
 
 // A Report is what a program tells the kernel about its kept variables.
 type Report struct {
-	Saved   bool              // the program reached its end, and Groups are complete
-	Groups  []Group           // the images written
-	Defined map[string]string // the types of the variables that the cell made, with packages as import paths
-	Refused map[string]string // why a variable was not restored or not saved: a clause that follows its name
-	Notices []string          // losses to tell the user of
-	Early   string            // a variable that a function used before its := ran
-	Failed  bool              // the final call returned an error
-	Failure string            // that error's text
+	Saved       bool              // the program reached its end, and Groups are complete
+	Provisional bool              // the program had only a check left to make, so how it ended after that does not matter
+	Groups      []Group           // the images written
+	Defined     map[string]string // the types of the variables that the cell made, with packages as import paths
+	Refused     map[string]string // why a variable was not restored or not saved: a clause that follows its name
+	Notices     []string          // losses to tell the user of
+	Early       string            // a variable that a function used before its := ran
+	Failed      bool              // the final call returned an error
+	Failure     string            // that error's text
 }
 
 // A Group is an image of variables that share memory.
@@ -51,6 +52,7 @@ func readRequest(dir string) map[string]string {
 func (r Report) write(dir string) {
 	var w writer
 	w.flag(r.Saved)
+	w.flag(r.Provisional)
 	w.number(len(r.Groups))
 	for _, group := range r.Groups {
 		w.text(group.File)
@@ -79,7 +81,7 @@ func ReadReport(dir string) (Report, error) {
 	}
 	r := &reader{data}
 	if attempt(func() {
-		report.Saved = r.flag()
+		report.Saved, report.Provisional = r.flag(), r.flag()
 		for range r.length() {
 			report.Groups = append(report.Groups, Group{r.text(), r.list(), r.list(), r.list()})
 		}

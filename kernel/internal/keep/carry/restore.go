@@ -108,6 +108,7 @@ func (d *decoder) readIndex() {
 	for i := range d.nodes {
 		d.nodes[i] = savedNode{kind: regionKind(r.number()), typ: int32(r.below(len(d.types))), count: r.number(), place: r.number()}
 	}
+	d.process.restored = slices.Grow(d.process.restored, len(d.nodes))
 	d.links = readLinks(r)
 	for range r.length() {
 		name := r.text()

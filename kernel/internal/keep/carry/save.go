@@ -14,8 +14,15 @@ import (
 
 // save writes an image for each group of variables, and notes the outcome in the report.
 func (p *process) save() {
-	g := newGraph(p)
 	p.anchors.forget()
+	strays := p.saveGroups()
+	p.report.Saved = true
+	p.noticeOwned(strays)
+}
+
+func (p *process) saveGroups() (strays []stray) {
+	defer pauseCollector()()
+	g := newGraph(p)
 	p.report.Groups = nil
 	for _, v := range p.vars {
 		if reason := g.add(v); reason != "" {
@@ -42,20 +49,21 @@ func (p *process) save() {
 		if len(group.roots) == 0 {
 			continue
 		}
-		if reason := attempt(func() { p.saveGroup(g, group.roots, group.nodes) }); reason != "" {
+		if reason := attempt(func() { strays = p.saveGroup(g, group.roots, group.nodes, strays) }); reason != "" {
 			for _, r := range group.roots {
 				p.report.Refused[r.Name] = reason
 			}
 		}
 	}
-	p.report.Saved = true
+	return strays
 }
 
 func (p *process) refuseSize() {
 	refuse("is larger than the limit of %d MiB", p.limit>>20)
 }
 
-func (p *process) saveGroup(g *graph, roots []root, nodes []*node) {
+// saveGroup writes one image, and appends the group's strays to those of the earlier ones.
+func (p *process) saveGroup(g *graph, roots []root, nodes []*node, strays []stray) []stray {
 	e := &encoder{graph: g, cost: len(nodes) * objectCost}
 	total := e.cost
 	for _, n := range nodes {
@@ -87,7 +95,9 @@ func (p *process) saveGroup(g *graph, roots []root, nodes []*node) {
 	}
 
 	var saved Group
-	saved.Anchors = p.anchors.writeLinks(&table, g, roots, nodes)
+	saved.Anchors = p.anchors.writeLinks(&table, g, roots, nodes, func(n *node) {
+		strays = append(strays, stray{n.extent(), n.layout, int32(len(p.report.Groups))})
+	})
 	table.number(len(roots))
 	for _, r := range roots {
 		saved.Names = append(saved.Names, r.Name)
@@ -113,6 +123,7 @@ func (p *process) saveGroup(g *graph, roots []root, nodes []*node) {
 	sizes.word(uint64(len(e.data)))
 	saved.File = p.writeImage(append(bulk, index.data, table.data, e.data, sizes.data))
 	p.report.Groups = append(p.report.Groups, saved)
+	return strays
 }
 
 func isBulk(l *layout, count int) bool { return l.flat && l.size*count >= bulkSize }

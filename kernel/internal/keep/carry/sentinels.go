@@ -5,6 +5,7 @@ import (
 	"os"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 	"unsafe"
@@ -19,16 +20,24 @@ var fixedSentinels = map[string]unsafe.Pointer{
 	"os.Stderr":  unsafe.Pointer(os.Stderr),
 }
 
-// errorPrefix starts the name of an error such as io.EOF. Its text follows.
-const errorPrefix = "error "
+const (
+	// errorPrefix starts the name of an error such as io.EOF. Its text follows.
+	errorPrefix = "error "
+	// zonePrefix starts the name of a zone that time.FixedZone gives to all who ask, as it does to
+	// time.Parse for +01:00. Its offset follows.
+	zonePrefix = "zone "
+)
 
-var plainErrorType = reflect.TypeOf(errors.New(""))
+var (
+	plainErrorType = reflect.TypeOf(errors.New(""))
+	locationType   = reflect.TypeFor[time.Location]()
+)
 
 // sentinels gives names to pointers whose identity matters and that no anchor need reach: the
-// fixed ones, and the errors that libraries compare with, exported or not.
+// fixed ones, the shared time zones, and the errors that libraries compare with, exported or not.
 type sentinels struct {
 	anchors *anchors
-	names   map[unsafe.Pointer]string // "" for a static error that has no name
+	names   map[unsafe.Pointer]string // "" for a zone or static error that has no name
 	byName  map[string]unsafe.Pointer
 	static  map[*string]bool
 }
@@ -61,7 +70,15 @@ func (s *sentinels) withText(text string) (found []unsafe.Pointer) {
 
 // name returns the name of p, a pointer of type t, or "".
 func (s *sentinels) name(p unsafe.Pointer, t reflect.Type) string {
-	if _, known := s.names[p]; !known && t == plainErrorType && s.staticErrors()[(*string)(p)] {
+	switch _, known := s.names[p]; {
+	case known:
+	case t.Elem() == locationType:
+		location := (*time.Location)(p)
+		_, offset := time.Time{}.In(location).Zone()
+		if s.names[p] = ""; location == time.FixedZone("", offset) {
+			s.register(zonePrefix+strconv.Itoa(offset), p)
+		}
+	case t == plainErrorType && s.staticErrors()[(*string)(p)]:
 		// An error that the notebook's own variable holds, or whose text is not unique, is left
 		// to the anchors.
 		text := *(*string)(p)
@@ -76,6 +93,11 @@ func (s *sentinels) name(p unsafe.Pointer, t reflect.Type) string {
 func (s *sentinels) find(name string) unsafe.Pointer {
 	if p, ok := s.byName[name]; ok {
 		return p
+	}
+	if text, isZone := strings.CutPrefix(name, zonePrefix); isZone {
+		offset, err := strconv.Atoi(text)
+		requireIntact(err == nil)
+		return unsafe.Pointer(time.FixedZone("", offset))
 	}
 	text, isError := strings.CutPrefix(name, errorPrefix)
 	requireIntact(isError)

@@ -32,6 +32,10 @@ var opaqueTypes = map[string]string{
 	"runtime/cgo.Handle": "a cgo.Handle",
 }
 
+// constantFields are slices that may point to a library's table, which nothing changes or compares
+// by address. A copy of it loses nothing.
+var constantFields = []string{"syntax.Inst.Rune"}
+
 var timeType = reflect.TypeFor[time.Time]()
 
 // addSpecial appends the steps for a type that is more than its fields, and reports whether s is one.
