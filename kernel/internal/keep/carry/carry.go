@@ -101,12 +101,15 @@ func Define(name string, pointer any, spelling string) {
 
 // Save saves all kept variables. It is deferred by main, and does nothing during a panic.
 func Save() {
-	if panicking() {
+	stack := callers()
+	// Calling recover would tell too, but would change the message and the trace that the user sees.
+	if stack[0] == "runtime.gopanic" {
 		return
 	}
 	mutex.Lock()
 	defer mutex.Unlock()
 	if !failed {
+		current.finished = runtime.NumGoroutine() == 1 && slices.Equal(stack, []string{"main.main", "runtime.main", "runtime.goexit"})
 		current.save()
 		current.report.write(dir)
 	}
@@ -154,11 +157,14 @@ func pauseCollector() (resume func()) {
 	return func() { debug.SetGCPercent(percent) }
 }
 
-// panicking reports whether Save's caller is the runtime's panic. Calling recover would tell too,
-// but would change the message and the trace that the user sees.
-func panicking() bool {
-	callers := make([]uintptr, 4)
-	frames := runtime.CallersFrames(callers[:runtime.Callers(3, callers)])
-	frame, _ := frames.Next()
-	return frame.Function == "runtime.gopanic"
+// callers returns the names of the innermost functions that led to Save.
+func callers() (names []string) {
+	counters := make([]uintptr, 4)
+	frames := runtime.CallersFrames(counters[:runtime.Callers(3, counters)])
+	for more := true; more; {
+		var frame runtime.Frame
+		frame, more = frames.Next()
+		names = append(names, frame.Function)
+	}
+	return names
 }

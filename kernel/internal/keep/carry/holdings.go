@@ -25,7 +25,7 @@ func (d *heapDump) holdings(skip spanSet) holdings {
 		d.pointers(holder, func(at uintptr) {
 			target := d.word(holder, at)
 			i := d.objectAt(target)
-			if i < 0 || skip.overlaps(byteAt(at)) || skip.overlaps(byteAt(target)) {
+			if i < 0 || skip.covers(byteAt(at)) || skip.covers(byteAt(target)) {
 				return
 			}
 			switch o := d.objects[i]; {
@@ -51,7 +51,7 @@ const (
 
 // judge says whether a package holds any of a stray.
 func (h holdings) judge(s stray) (v verdict) {
-	if h.objects.overlaps(s.span) {
+	if h.objects.covers(s.span) {
 		return shared
 	}
 	for _, p := range h.tiny[s.start&^(tinyBlock-1)] {

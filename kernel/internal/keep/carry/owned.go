@@ -1,6 +1,7 @@
 package carry
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 	"unsafe"
@@ -51,7 +52,7 @@ func (p *process) noticeOwned(strays []stray) {
 	// Neither the anchors' graphs nor memory that the cell has dropped need swell the heap dump.
 	p.anchors.forget()
 	p.restored = nil
-	strays = slices.DeleteFunc(strays, func(s stray) bool { return known.overlaps(s.span) })
+	strays = slices.DeleteFunc(strays, func(s stray) bool { return known.covers(s.span) })
 	verdicts := make([]verdict, len(p.report.Groups))
 	for _, s := range strays {
 		if isStatic(s.start) {
@@ -85,6 +86,9 @@ func (p *process) checkHeap(strays []stray, known spanSet) {
 	provisional.Provisional, provisional.Notices = true, append(slices.Clip(p.report.Notices), unchecked("the program ended during the check"))
 	provisional.write(p.dir)
 
+	if p.finished {
+		p.dropLargeSlices()
+	}
 	var held holdings
 	if reason := attempt(func() { withHeapDump(p.dir, func(d *heapDump) { held = d.holdings(known) }) }); reason != "" {
 		p.notice("%s", unchecked(reason))
@@ -94,6 +98,19 @@ func (p *process) checkHeap(strays []stray, known spanSet) {
 	p.noticeShared(p.namesWith(byGroup, shared))
 	if names := p.namesWith(byGroup, perhapsShared); len(names) > 0 {
 		p.notice("%s", doubt(names))
+	}
+}
+
+// dropLargeSlices spares the dump a second copy of the commonest large values. One that a package
+// holds stays in the heap all the same.
+func (p *process) dropLargeSlices() {
+	const large = 1 << 20 // more than the runtime will allocate in its place before the dump
+	for _, v := range p.vars {
+		if slice := v.value(); slice.Kind() == reflect.Slice {
+			if l := layoutOf(slice.Type().Elem()); l.flat && slice.Cap()*l.size >= large {
+				slice.SetZero()
+			}
+		}
 	}
 }
 

@@ -238,9 +238,12 @@ func TestSpanSet(t *testing.T) {
 			spans[i] = some()
 		}
 		probe := some()
-		want := slices.ContainsFunc(spans, func(s span) bool { return s.start < probe.end && probe.start < s.end })
-		if got := union(slices.Clone(spans)).overlaps(probe); got != want {
-			t.Fatalf("that %v overlaps %v is %v", spans, probe, got)
+		want := true
+		for address := probe.start; address < probe.end; address++ {
+			want = want && slices.ContainsFunc(spans, func(s span) bool { return s.start <= address && address < s.end })
+		}
+		if got := union(slices.Clone(spans)).covers(probe); got != want {
+			t.Fatalf("that %v covers %v is %v", spans, probe, got)
 		}
 	}
 }

@@ -17,6 +17,7 @@ type process struct {
 	anchors   *anchors
 	sentinels *sentinels
 	restored  []piece
+	finished  bool // none of the cell's code will run again
 	report    Report
 }
 

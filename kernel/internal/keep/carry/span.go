@@ -34,8 +34,8 @@ func union(spans []span) spanSet {
 	return set
 }
 
-// overlaps reports whether the set has any address of s.
-func (set spanSet) overlaps(s span) bool {
+// covers reports whether the set has every address of s.
+func (set spanSet) covers(s span) bool {
 	i, _ := slices.BinarySearchFunc(set, s.end, func(t span, end uintptr) int { return cmp.Compare(t.start, end) })
-	return i > 0 && set[i-1].end > s.start
+	return i > 0 && set[i-1].covers(s)
 }
