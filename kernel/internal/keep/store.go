@@ -99,6 +99,9 @@ func (s Store) Sweep(dir string) {
 	for _, v := range s.vars {
 		if v.image != nil {
 			used[filepath.Base(v.image.File)] = true
+			for _, chunk := range v.image.Chunks {
+				used[filepath.Base(chunk)] = true
+			}
 		}
 	}
 	entries, _ := os.ReadDir(dir)

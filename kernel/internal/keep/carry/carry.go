@@ -6,7 +6,7 @@
 // (merge.go), and each pointer is written as a block and an offset (encode.go). Restoring
 // allocates the blocks anew (decode.go), so interior pointers, cycles, shared maps and slices of
 // one array all come back as they were. Variables that share memory form a group, and each group
-// has one file. Whatever has no meaning in another process is refused (special.go). Memory that
+// has one image. Whatever has no meaning in another process is refused (special.go). Memory that
 // is shared with a package is found again in the next program (anchors.go, sentinels.go), or else
 // the user is told that it is copied (owned.go).
 //

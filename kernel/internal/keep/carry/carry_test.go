@@ -379,7 +379,7 @@ func BenchmarkRoundTrip(b *testing.B) {
 func FuzzReadReport(f *testing.F) {
 	dir := f.TempDir()
 	path := filepath.Join(dir, reportFile)
-	Report{Saved: true, Groups: []Group{{"file", []string{"a"}, []string{"int"}, nil}}, Refused: map[string]string{"b": "why"}}.write(dir)
+	Report{Saved: true, Groups: []Group{{"file", nil, []string{"a"}, []string{"int"}, nil}}, Refused: map[string]string{"b": "why"}}.write(dir)
 	seed, err := os.ReadFile(path)
 	if err != nil {
 		f.Fatal(err)

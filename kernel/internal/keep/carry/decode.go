@@ -15,6 +15,7 @@ type decoder struct {
 	file     *os.File
 	types    []savedType
 	texts    []string
+	chunks   []string
 	nodes    []savedNode
 	links    map[int]link
 	vars     map[string]savedVar
@@ -72,7 +73,12 @@ func (d *decoder) fill(n *savedNode) {
 	if isBulk(l, n.count) {
 		block := bytesAt(n.start, n.count*l.size)
 		expectFill(block)
-		d.read(block, n.place)
+		if isChunked(l, n.count) {
+			requireIntact(n.place < len(d.chunks))
+			d.process.readChunks(block, d.chunks[n.place:])
+		} else {
+			d.read(block, n.place)
+		}
 		return
 	}
 	d.data = d.contents[n.place:]

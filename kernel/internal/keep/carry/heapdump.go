@@ -26,12 +26,7 @@ type dumpedObject struct {
 	place int // in the dump, of its contents and then its pointers' offsets
 }
 
-const (
-	dumpHeader = "go1.7 heap dump\n"
-	// largestHeap bounds the time and disk space that a dump takes. It is also the size from which
-	// the runtime cannot write an object.
-	largestHeap = 2 << 30
-)
+const dumpHeader = "go1.7 heap dump\n"
 
 // The tags of the records that matter here.
 const (
@@ -57,8 +52,10 @@ var recordFields = [...]string{
 	15:              "nnnnnn",       // a panic
 }
 
-// withHeapDump calls use with a dump of the heap, by way of a nameless file in dir.
-func withHeapDump(dir string, use func(*heapDump)) {
+// withHeapDump calls use with a dump of the heap, by way of a nameless file in dir. The limit
+// on the heap bounds the time and disk space that this takes. It must not pass 2 GiB, the size from
+// which the runtime cannot write an object.
+func withHeapDump(dir string, limit int, use func(*heapDump)) {
 	// The first collection makes the dump smaller. The second empties each sync.Pool, whose
 	// leftovers may point anywhere.
 	if !crowded() {
@@ -66,8 +63,8 @@ func withHeapDump(dir string, use func(*heapDump)) {
 		runtime.GC()
 	}
 	var memory runtime.MemStats
-	if runtime.ReadMemStats(&memory); memory.HeapAlloc >= largestHeap {
-		refuse("the program holds more than %d GiB", largestHeap>>30)
+	if runtime.ReadMemStats(&memory); memory.HeapAlloc >= uint64(limit) {
+		refuse("the program holds more than %d MiB", limit>>20)
 	}
 	must := func(err error) {
 		if err != nil {

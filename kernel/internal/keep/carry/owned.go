@@ -90,7 +90,7 @@ func (p *process) checkHeap(strays []stray, known spanSet) {
 		p.dropLargeSlices()
 	}
 	var held holdings
-	if reason := attempt(func() { withHeapDump(p.dir, func(d *heapDump) { held = d.holdings(known) }) }); reason != "" {
+	if reason := attempt(func() { withHeapDump(p.dir, 2*p.limit, func(d *heapDump) { held = d.holdings(known) }) }); reason != "" {
 		p.notice("%s", unchecked(reason))
 		return
 	}

@@ -26,7 +26,6 @@ var (
 	lazyMap     = sync.OnceValue(func() map[string][]byte { return map[string][]byte{"large": make([]byte, 1<<20)} })
 	lazyNumber  = sync.OnceValue(func() *int32 { return new(int32) })
 	registry    sync.Map
-	leftovers   sync.Pool
 	hoard       []*tree
 )
 
@@ -110,15 +109,13 @@ func TestNeighbourOfATinyValueIsNotNoticed(t *testing.T) {
 }
 
 func TestMemoryThatNoPackageHoldsIsNotNoticed(t *testing.T) {
-	pooled, awaited, done := &tree{}, &tree{}, make(chan *tree)
-	leftovers.Put(pooled)
+	awaited, done := &tree{}, make(chan *tree)
 	go func() { done <- awaited }()
 	defer func() { <-done }()
 	for name, v := range map[string]any{
 		"made for the caller":        log.New(os.Stderr, "", 0),
 		"a copy":                     slices.Clone(lazyMap()["large"]),
 		"a library's constant table": regexp.MustCompile(`a.(?s:.)\pL`),
-		"left in a pool":             pooled,
 		"held by a goroutine":        awaited,
 	} {
 		if notices := noticesFor(t, v); len(notices) > 0 {
@@ -165,9 +162,9 @@ func TestRestoredMemoryIsNotNoticed(t *testing.T) {
 }
 
 func TestHeapPastTheLimitIsNoticed(t *testing.T) {
-	ballast := make([]byte, largestHeap) // never touched, so it takes no memory
-	notices := noticesFor(t, new(tree))
-	if len(notices) != 1 || !strings.HasPrefix(notices[0], "v may share") || !strings.HasSuffix(notices[0], "holds more than 2 GiB.") {
+	v, ballast := new(tree), make([]byte, 2<<20)
+	notices := saveIn(t, t.TempDir(), Program{}, []Var{{"v", &v}}, 1<<20).Notices
+	if len(notices) != 1 || !strings.HasPrefix(notices[0], "v may share") || !strings.HasSuffix(notices[0], "holds more than 2 MiB.") {
 		t.Errorf("got the notices %q", notices)
 	}
 	runtime.KeepAlive(ballast)

@@ -17,12 +17,13 @@ type process struct {
 	anchors   *anchors
 	sentinels *sentinels
 	restored  []piece
-	finished  bool // none of the cell's code will run again
+	chunks    map[chunkKey]string // the files of the restored chunks
+	finished  bool                // none of the cell's code will run again
 	report    Report
 }
 
 func newProcess(program Program, dir string) *process {
-	p := &process{program: program, dir: dir, limit: Limit, types: newTypeIndex(program)}
+	p := &process{program: program, dir: dir, limit: Limit, types: newTypeIndex(program), chunks: map[chunkKey]string{}}
 	p.anchors = &anchors{process: p}
 	p.sentinels = newSentinels(p.anchors)
 	p.report.Refused = map[string]string{}

@@ -29,6 +29,7 @@ type Report struct {
 // A Group is an image of variables that share memory.
 type Group struct {
 	File    string
+	Chunks  []string // the further files that the image needs
 	Names   []string
 	Types   []string // what the restoring program must link, spelled as in Report.Defined
 	Anchors []string // the package-level variables that the image points into
@@ -56,6 +57,7 @@ func (r Report) write(dir string) {
 	w.number(len(r.Groups))
 	for _, group := range r.Groups {
 		w.text(group.File)
+		w.list(group.Chunks)
 		w.list(group.Names)
 		w.list(group.Types)
 		w.list(group.Anchors)
@@ -83,7 +85,7 @@ func ReadReport(dir string) (Report, error) {
 	if attempt(func() {
 		report.Saved, report.Provisional = r.flag(), r.flag()
 		for range r.length() {
-			report.Groups = append(report.Groups, Group{r.text(), r.list(), r.list(), r.list()})
+			report.Groups = append(report.Groups, Group{r.text(), r.list(), r.list(), r.list(), r.list()})
 		}
 		report.Defined, report.Refused = r.table(), r.table()
 		report.Notices, report.Early = r.list(), r.text()

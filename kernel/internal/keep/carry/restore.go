@@ -103,7 +103,7 @@ func (d *decoder) readIndex() {
 	for i := range d.types {
 		d.types[i] = savedType{key: r.text(), shape: r.word()}
 	}
-	d.texts = r.list()
+	d.texts, d.chunks = r.list(), r.list()
 	d.nodes = make([]savedNode, r.length())
 	for i := range d.nodes {
 		d.nodes[i] = savedNode{kind: regionKind(r.number()), typ: int32(r.below(len(d.types))), count: r.number(), place: r.number()}

@@ -9,8 +9,9 @@ import (
 //
 //	bulk blocks, index, contents, and two words that give the sizes of index and contents
 //
-// The index lists the types (key and shape), the long strings, the nodes (kind, type, count and
-// place), the links from nodes to anchors, and the variables (name, type and node).
+// The index lists the types (key and shape), the long strings, the files of the largest blocks
+// (chunks.go), the nodes (kind, type, count and place), the links from nodes to anchors, and the
+// variables (name, type and node).
 
 // save writes an image for each group of variables, and notes the outcome in the report.
 func (p *process) save() {
@@ -75,6 +76,7 @@ func (p *process) saveGroup(g *graph, roots []root, nodes []*node, strays []stra
 		}
 	}
 
+	var saved Group
 	var table writer
 	var bulk [][]byte
 	bulkEnd := 0
@@ -83,18 +85,22 @@ func (p *process) saveGroup(g *graph, roots []root, nodes []*node, strays []stra
 		table.number(int(n.kind))
 		table.number(e.typeID(n.layout.typ))
 		table.number(n.count)
-		if isBulk(n.layout, n.count) {
+		switch {
+		case isChunked(n.layout, n.count):
+			table.number(len(saved.Chunks))
+			saved.Chunks = append(saved.Chunks, p.writeChunks(bytesAt(n.start, n.size()))...)
+			e.cost += n.size()
+		case isBulk(n.layout, n.count):
 			table.number(bulkEnd)
 			bulk = append(bulk, bytesAt(n.start, n.size()))
 			bulkEnd += n.size()
 			e.cost += n.size()
-		} else {
+		default:
 			table.number(len(e.data))
 			e.node(n)
 		}
 	}
 
-	var saved Group
 	saved.Anchors = p.anchors.writeLinks(&table, g, roots, nodes, func(n *node) {
 		strays = append(strays, stray{n.extent(), n.layout, int32(len(p.report.Groups))})
 	})
@@ -118,10 +124,11 @@ func (p *process) saveGroup(g *graph, roots []root, nodes []*node, strays []stra
 		index.word(p.types.shape(t))
 	}
 	index.list(e.texts)
+	index.list(saved.Chunks)
 	var sizes writer
 	sizes.word(uint64(len(index.data) + len(table.data)))
 	sizes.word(uint64(len(e.data)))
-	saved.File = p.writeImage(append(bulk, index.data, table.data, e.data, sizes.data))
+	saved.File = p.writeFile(append(bulk, index.data, table.data, e.data, sizes.data)...)
 	p.report.Groups = append(p.report.Groups, saved)
 	return strays
 }
@@ -139,7 +146,7 @@ func (g *graph) nodeOf(r root) *node {
 
 func (v Var) address() unsafe.Pointer { return headerOf(v.Pointer).data }
 
-func (p *process) writeImage(pieces [][]byte) string {
+func (p *process) writeFile(pieces ...[]byte) string {
 	file, err := os.CreateTemp(p.dir, "image")
 	if err != nil {
 		refuse("could not be saved: %v", err)
