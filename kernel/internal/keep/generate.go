@@ -61,7 +61,10 @@ func (p *Plan) register(f *file, statements []ast.Stmt) {
 			last[id.Name] = typeOf(f, id)
 		}
 	}
-	for _, statement := range statements {
+	for i, statement := range statements {
+		if i > 0 {
+			f.insert(statement.Pos(), generatedPlace+p.carry()+".Fence();")
+		}
 		for _, id := range definedBy(statement) {
 			f.insert(statement.End(), fmt.Sprintf("; %s.Define(%q, &%[2]s, %q)", p.carry(), id.Name, string(typeOf(f, id))))
 			if _, followed := p.followed[id.Name]; followed && last[id.Name] != "" {

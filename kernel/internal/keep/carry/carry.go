@@ -80,7 +80,7 @@ func Restore(program Program) bool {
 		current.report.write(dir)
 		os.Exit(1)
 	}
-	closeTinyBlock()
+	Fence()
 	return true
 }
 

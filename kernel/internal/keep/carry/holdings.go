@@ -30,9 +30,7 @@ func (d *heapDump) holdings(skip spanSet) holdings {
 			}
 			switch o := d.objects[i]; {
 			case o.size() == tinyBlock && !d.hasPointers(o):
-				tiny[o.start] = append(tiny[o.start], tinyPointer{
-					target, d.tables[d.word(holder, at-wordSize)], d.word(holder, at+wordSize), d.word(holder, at+2*wordSize),
-				})
+				tiny[o.start] = append(tiny[o.start], tinyPointer{target, d.tables[d.word(holder, at-wordSize)]})
 			case !seen[i]:
 				seen[i], objects, queue = true, append(objects, o.span), append(queue, o)
 			}

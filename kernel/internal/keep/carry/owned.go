@@ -15,8 +15,8 @@ import (
 // A stray is a node that is no variable, and that nothing links to the next program's memory.
 type stray struct {
 	span
-	layout *layout
-	group  int32 // its index in Report.Groups
+	align int32 // of its type
+	group int32 // its index in Report.Groups
 }
 
 // A piece is memory that restoring allocated. Pointing to it keeps its addresses from being reused.
@@ -97,7 +97,7 @@ func (p *process) checkHeap(strays []stray, known spanSet) {
 	byGroup := verdicts(held.judge)
 	p.noticeShared(p.namesWith(byGroup, shared))
 	if names := p.namesWith(byGroup, perhapsShared); len(names) > 0 {
-		p.notice("%s", doubt(names))
+		p.notice("%s That cannot be told for sure of values under %d bytes, which Go packs together.", doubt(names), tinyBlock)
 	}
 }
 

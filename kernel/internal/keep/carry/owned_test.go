@@ -70,10 +70,10 @@ type code int16
 
 func (code) Error() string { return "code" }
 
-// tinyValues are each held in one way, with no small number after a bare pointer.
+// tinyValues are each held in one way.
 var tinyValues struct {
 	bare   *duo
-	slice  []int32
+	slice  []duo
 	text   string
 	method error
 	box    error
@@ -81,9 +81,9 @@ var tinyValues struct {
 
 func TestLaterPartOfATinyValueIsNoticed(t *testing.T) {
 	defer func() { tinyValues.bare, tinyValues.slice, tinyValues.method = nil, nil, nil }()
-	tinyValues.bare, tinyValues.slice, tinyValues.method = &duo{a: 1}, make([]int32, 3), new(duo)
+	tinyValues.bare, tinyValues.slice, tinyValues.method = &duo{a: 1}, make([]duo, 1), new(duo)
 	for want, v := range map[string]any{
-		"v shares":        tinyValues.slice[2:],
+		"v may":           &tinyValues.slice[0].b,
 		"v shares memory": &tinyValues.method.(*duo).b,
 		"v may share":     &tinyValues.bare.b,
 	} {
@@ -95,12 +95,12 @@ func TestLaterPartOfATinyValueIsNoticed(t *testing.T) {
 
 func TestNeighbourOfATinyValueIsNotNoticed(t *testing.T) {
 	for name, hold := range map[string]func(int){
-		"a slice":                   func(int) { tinyValues.slice = make([]int32, 2) },
-		"a string":                  func(n int) { tinyValues.text = strconv.Itoa(n) },
-		"a pointer in an interface": func(int) { tinyValues.method = new(duo) },
-		"a number in an interface":  func(n int) { tinyValues.box = code(n) },
+		"a string, and a fence":        func(n int) { tinyValues.text = strconv.Itoa(n); Fence() },
+		"a string that is not aligned": func(n int) { tinyValues.text = strconv.Itoa(n)[1:] },
+		"a pointer in an interface":    func(int) { tinyValues.method = new(duo) },
+		"a number in an interface":     func(n int) { tinyValues.box = code(n) },
 	} {
-		closeTinyBlock()
+		Fence()
 		hold(1000)
 		if notices := noticesFor(t, new(int32)); len(notices) > 0 {
 			t.Errorf("after %s, got the notices %q", name, notices)

@@ -102,7 +102,7 @@ func (p *process) saveGroup(g *graph, roots []root, nodes []*node, strays []stra
 	}
 
 	saved.Anchors = p.anchors.writeLinks(&table, g, roots, nodes, func(n *node) {
-		strays = append(strays, stray{n.extent(), n.layout, int32(len(p.report.Groups))})
+		strays = append(strays, stray{n.extent(), int32(n.layout.typ.Align()), int32(len(p.report.Groups))})
 	})
 	table.number(len(roots))
 	for _, r := range roots {
