@@ -224,31 +224,44 @@ func TestShortImagesAreDeleted(t *testing.T) {
 	}
 }
 
-// BenchmarkShortTenMillionInts reports what a kept slice of ten million integers adds to an edited
-// cell that changes it, as a ratio to go run of an edited program.
-func BenchmarkShortTenMillionInts(b *testing.B) {
+// BenchmarkShortCost reports what kept variables add to an edited cell, as a ratio to go run of an
+// edited program. The cell's own work on them is included.
+func BenchmarkShortCost(b *testing.B) {
 	book, dir := newShortBook(b), b.TempDir()
 	book.mustRun(b, "xs := make([]int, 10_000_000)\nfor i := range xs { xs[i] = i }")
-	timed := func(total *time.Duration, f func()) {
+	cells := map[string]string{
+		"plain":        "%%",
+		"new-number":   "n := 1",
+		"new-slice":    "heaps := []int{3, 4}",
+		"read-large":   "_ = xs[0]",
+		"change-one":   "xs[0]++",
+		"change-every": "for i := range xs { xs[i]++ }",
+	}
+	times := map[string][]float64{}
+	timed := func(name string, f func()) {
 		start := time.Now()
 		f()
-		*total += time.Since(start)
+		times[name] = append(times[name], time.Since(start).Seconds())
 	}
-	var goRun, plain, kept time.Duration
 	for b.Loop() {
-		edit := time.Now().UnixNano()
-		source := fmt.Appendf(nil, "package main\nimport \"fmt\"\nfunc main() { fmt.Println(%d) }\n", edit)
-		if err := os.WriteFile(filepath.Join(dir, "main.go"), source, 0o600); err != nil {
+		edit := fmt.Sprintf("fmt.Println(%d)", time.Now().UnixNano())
+		source := "package main\nimport \"fmt\"\nfunc main() { " + edit + " }\n"
+		if err := os.WriteFile(filepath.Join(dir, "main.go"), []byte(source), 0o600); err != nil {
 			b.Fatal(err)
 		}
-		timed(&goRun, func() {
+		timed("go run", func() {
 			if out, err := exec.Command("go", "run", filepath.Join(dir, "main.go")).CombinedOutput(); err != nil {
 				b.Fatalf("%v: %s", err, out)
 			}
 		})
-		timed(&plain, func() { book.mustRun(b, fmt.Sprintf("%%%%\nfmt.Println(%d)", edit)) })
-		timed(&kept, func() { book.mustRun(b, fmt.Sprintf("%%%%\nxs[0]++\nfmt.Println(%d)", edit)) })
+		for name, cell := range cells {
+			timed(name, func() { book.mustRun(b, cell+"\n"+edit) })
+		}
 	}
-	b.ReportMetric(float64(kept-plain)/float64(goRun), "added/go-run")
-	b.ReportMetric(float64(plain)/float64(goRun), "plain/go-run")
+	median := func(name string) float64 { return slices.Sorted(slices.Values(times[name]))[len(times[name])/2] }
+	for name := range cells {
+		if name != "plain" {
+			b.ReportMetric((median(name)-median("plain"))/median("go run"), name+"/go-run")
+		}
+	}
 }

@@ -52,6 +52,9 @@ func (h holdings) judge(s stray) (v verdict) {
 	if h.objects.covers(s.span) {
 		return shared
 	}
+	if s.size() > tinyBlock {
+		return apart
+	}
 	for _, p := range h.tiny[s.start&^(tinyBlock-1)] {
 		v = max(v, p.judge(s))
 	}
