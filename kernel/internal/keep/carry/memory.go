@@ -6,7 +6,8 @@ import (
 	"unsafe"
 )
 
-// This file and heapdump.go hold all that the package assumes about the runtime and the linker.
+// This file holds what the package assumes about the linker and the layout of values. What it
+// assumes about the allocator is in heapdump.go and tiny.go.
 
 const (
 	wordSize = unsafe.Sizeof(uintptr(0))

@@ -53,29 +53,30 @@ func (p *process) noticeOwned(strays []stray) {
 	p.anchors.forget()
 	p.restored = nil
 	strays = slices.DeleteFunc(strays, func(s stray) bool { return known.covers(s.span) })
-	verdicts := make([]verdict, len(p.report.Groups))
-	for _, s := range strays {
+	static := p.judgeGroups(strays, func(s stray) verdict {
 		if isStatic(s.start) {
-			verdicts[s.group] = shared
+			return shared
 		}
-	}
-
-	p.noticeShared(p.namesWith(verdicts, shared))
-	if strays = slices.DeleteFunc(strays, func(s stray) bool { return verdicts[s.group] == shared }); len(strays) > 0 {
+		return apart
+	})
+	p.noticeShared(p.namesWith(static, shared))
+	if strays = slices.DeleteFunc(strays, func(s stray) bool { return static[s.group] == shared }); len(strays) > 0 {
 		p.checkHeap(strays, known)
 	}
 }
 
+// judgeGroups returns, for each group, the worst verdict on its strays.
+func (p *process) judgeGroups(strays []stray, judge func(stray) verdict) []verdict {
+	verdicts := make([]verdict, len(p.report.Groups))
+	for _, s := range strays {
+		verdicts[s.group] = max(verdicts[s.group], judge(s))
+	}
+	return verdicts
+}
+
 // checkHeap looks for the strays in a heap dump.
 func (p *process) checkHeap(strays []stray, known spanSet) {
-	verdicts := func(judge func(stray) verdict) []verdict {
-		byGroup := make([]verdict, len(p.report.Groups))
-		for _, s := range strays {
-			byGroup[s.group] = max(byGroup[s.group], judge(s))
-		}
-		return byGroup
-	}
-	suspects := p.namesWith(verdicts(func(stray) verdict { return perhapsShared }), perhapsShared)
+	suspects := p.namesWith(p.judgeGroups(strays, func(stray) verdict { return perhapsShared }), perhapsShared)
 	unchecked := func(reason string) string {
 		return doubt(suspects) + " That could not be checked, since " + reason + "."
 	}
@@ -94,9 +95,9 @@ func (p *process) checkHeap(strays []stray, known spanSet) {
 		p.notice("%s", unchecked(reason))
 		return
 	}
-	byGroup := verdicts(held.judge)
-	p.noticeShared(p.namesWith(byGroup, shared))
-	if names := p.namesWith(byGroup, perhapsShared); len(names) > 0 {
+	verdicts := p.judgeGroups(strays, held.judge)
+	p.noticeShared(p.namesWith(verdicts, shared))
+	if names := p.namesWith(verdicts, perhapsShared); len(names) > 0 {
 		p.notice("%s That cannot be told for sure of values under %d bytes, which Go packs together.", doubt(names), tinyBlock)
 	}
 }

@@ -82,10 +82,10 @@ var tinyValues struct {
 func TestLaterPartOfATinyValueIsNoticed(t *testing.T) {
 	defer func() { tinyValues.bare, tinyValues.slice, tinyValues.method = nil, nil, nil }()
 	tinyValues.bare, tinyValues.slice, tinyValues.method = &duo{a: 1}, make([]duo, 1), new(duo)
-	for want, v := range map[string]any{
-		"v may":           &tinyValues.slice[0].b,
-		"v shares memory": &tinyValues.method.(*duo).b,
-		"v may share":     &tinyValues.bare.b,
+	for v, want := range map[*int32]string{
+		&tinyValues.slice[0].b:      "v may share",
+		&tinyValues.method.(*duo).b: "v shares memory",
+		&tinyValues.bare.b:          "v may share",
 	} {
 		if notices := noticesFor(t, v); len(notices) != 1 || !strings.HasPrefix(notices[0], want) {
 			t.Errorf("got the notices %q, want one that starts %q", notices, want)
