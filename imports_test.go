@@ -7,9 +7,10 @@ import (
 	"testing"
 )
 
+const module = "github.com/takeaway/takeaway/"
+
 // Only the lessons and the command join the solvers, the charts and the kernel.
 func TestTheThreePartsStandApart(t *testing.T) {
-	const module = "github.com/takeaway/takeaway/"
 	out, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}} {{join .TestImports " "}} {{join .XTestImports " "}}`, "./...").Output()
 	if err != nil {
 		t.Fatal(err)
@@ -42,7 +43,7 @@ func TestTheThreePartsStandApart(t *testing.T) {
 
 // Whatever a cell imports is linked on every run.
 func TestTheLibraryIsLight(t *testing.T) {
-	out, err := exec.Command("go", "list", "-deps", "./solvers/...", "./charts", "./kernel/display", "./kernel/internal/keep/carry/...").Output()
+	out, err := exec.Command("go", "list", "-deps", "./solvers/...", "./charts/...", "./kernel/display", "./kernel/internal/incell/...").Output()
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -51,6 +52,39 @@ func TestTheLibraryIsLight(t *testing.T) {
 		foreign := strings.Contains(host, ".") && !strings.Contains(path, "/takeaway/") && !strings.Contains(path, "/go-echarts/")
 		if foreign || path == "net" || path == "net/http" {
 			t.Errorf("the library imports %s", path)
+		}
+	}
+}
+
+// A package's path tells what it may import: its own folder under kernel/internal, and those listed here.
+func TestTheKernelsImportsRunOneWay(t *testing.T) {
+	may := map[string][]string{
+		"incell":  {},
+		"cache":   {},
+		"session": {"incell", "cache"},
+		"export":  {"incell", "cache", "session"},
+		"jupyter": {"incell", "cache", "session"},
+		"lab":     {"cache", "export", "jupyter"},
+	}
+	out, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./kernel/internal/...").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	folder := func(path string) string {
+		name, _, _ := strings.Cut(strings.TrimPrefix(path, module+"kernel/internal/"), "/")
+		return name
+	}
+	for line := range strings.Lines(string(out)) {
+		paths := strings.Fields(line)
+		from := folder(paths[0])
+		allowed, known := may[from]
+		if !known {
+			t.Errorf("%s is in none of the kernel's folders", paths[0])
+		}
+		for _, path := range paths[1:] {
+			if to := folder(path); strings.HasPrefix(path, module) && to != from && !slices.Contains(allowed, to) {
+				t.Errorf("%s imports %s", paths[0], path)
+			}
 		}
 	}
 }

@@ -14,7 +14,7 @@ func TestEverythingThatCellsImportIsEmbedded(t *testing.T) {
 	const line = "{{$.ImportPath}}/{{.}}\n{{end}}"
 	const format = `{{if and .Module .Module.Main}}{{range .GoFiles}}` + line + `{{range .IgnoredGoFiles}}` + line +
 		`{{range .SFiles}}` + line + `{{range .IgnoredOtherFiles}}` + line + `{{range .EmbedFiles}}` + line + `{{end}}`
-	out, err := exec.Command("go", "list", "-deps", "-f", format, "./solvers/...", "./charts", "./kernel/display", "./kernel/internal/keep/carry/...").Output()
+	out, err := exec.Command("go", "list", "-deps", "-f", format, "./solvers/...", "./charts/...", "./kernel/display", "./kernel/internal/incell/...").Output()
 	if err != nil {
 		t.Fatal(err)
 	}

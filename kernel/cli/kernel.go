@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/takeaway/takeaway/kernel/internal/assets"
+	"github.com/takeaway/takeaway/kernel/internal/cache/assets"
 	"github.com/takeaway/takeaway/kernel/internal/export"
-	"github.com/takeaway/takeaway/kernel/internal/kernelspec"
-	"github.com/takeaway/takeaway/kernel/internal/server"
+	"github.com/takeaway/takeaway/kernel/internal/jupyter/kernelspec"
+	"github.com/takeaway/takeaway/kernel/internal/jupyter/server"
 	"github.com/takeaway/takeaway/kernel/internal/session"
 )
 

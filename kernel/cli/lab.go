@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/takeaway/takeaway/kernel/internal/assets"
+	"github.com/takeaway/takeaway/kernel/internal/cache/assets"
 	"github.com/takeaway/takeaway/kernel/internal/export"
 	"github.com/takeaway/takeaway/kernel/internal/lab"
 	"github.com/takeaway/takeaway/kernel/internal/session"

@@ -10,8 +10,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/takeaway/takeaway/kernel/internal/bundle"
-	"github.com/takeaway/takeaway/kernel/internal/pipe"
+	"github.com/takeaway/takeaway/kernel/internal/incell/bundle"
+	"github.com/takeaway/takeaway/kernel/internal/incell/pipe"
 )
 
 // A Figure is a value that can give its own HTML, as the figures of package charts do. If it also has

@@ -14,7 +14,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/takeaway/takeaway/kernel/internal/pipe"
+	"github.com/takeaway/takeaway/kernel/internal/incell/pipe"
 )
 
 // inNotebook stands in for the kernel, and collects what it is sent.

@@ -8,7 +8,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/takeaway/takeaway/kernel/internal/pipe"
+	"github.com/takeaway/takeaway/kernel/internal/incell/pipe"
 )
 
 // A Progress is a bar that shows how far long work has come. Its methods may be called as often as

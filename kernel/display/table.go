@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/takeaway/takeaway/kernel/internal/bundle"
+	"github.com/takeaway/takeaway/kernel/internal/incell/bundle"
 )
 
 // maxRows is how many rows a table shows. It counts the others.

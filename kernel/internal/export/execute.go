@@ -10,7 +10,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/takeaway/takeaway/kernel/internal/ipynb"
+	"github.com/takeaway/takeaway/kernel/internal/export/ipynb"
 	"github.com/takeaway/takeaway/kernel/internal/session"
 )
 

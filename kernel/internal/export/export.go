@@ -18,10 +18,10 @@ import (
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/sys/unix"
 
-	"github.com/takeaway/takeaway/kernel/internal/assets"
-	"github.com/takeaway/takeaway/kernel/internal/atomicfile"
-	"github.com/takeaway/takeaway/kernel/internal/ipynb"
-	"github.com/takeaway/takeaway/kernel/internal/report"
+	"github.com/takeaway/takeaway/kernel/internal/cache/assets"
+	"github.com/takeaway/takeaway/kernel/internal/cache/atomicfile"
+	"github.com/takeaway/takeaway/kernel/internal/export/ipynb"
+	"github.com/takeaway/takeaway/kernel/internal/export/report"
 	"github.com/takeaway/takeaway/kernel/internal/session"
 )
 

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/takeaway/takeaway/kernel/internal/ipynb"
+	"github.com/takeaway/takeaway/kernel/internal/export/ipynb"
 )
 
 // An Input is a notebook to export.

@@ -5,7 +5,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/takeaway/takeaway/kernel/internal/ipynb"
+	"github.com/takeaway/takeaway/kernel/internal/export/ipynb"
 	"github.com/takeaway/takeaway/kernel/internal/session"
 )
 

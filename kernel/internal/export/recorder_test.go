@@ -6,7 +6,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
-	"github.com/takeaway/takeaway/kernel/internal/ipynb"
+	"github.com/takeaway/takeaway/kernel/internal/export/ipynb"
 	"github.com/takeaway/takeaway/kernel/internal/session"
 )
 

@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/takeaway/takeaway/kernel/internal/cachedir"
+	"github.com/takeaway/takeaway/kernel/internal/cache/cachedir"
 )
 
 const requirement = "jupyterlab>=4,<5"

@@ -17,8 +17,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/takeaway/takeaway/kernel/internal/cachedir"
-	"github.com/takeaway/takeaway/kernel/internal/kernelspec"
+	"github.com/takeaway/takeaway/kernel/internal/cache/cachedir"
+	"github.com/takeaway/takeaway/kernel/internal/jupyter/kernelspec"
 )
 
 // lessonKernel is the name of the kernel that the lessons ask for.

@@ -16,8 +16,8 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/takeaway/takeaway/kernel/internal/atomicfile"
-	"github.com/takeaway/takeaway/kernel/internal/ipynb"
+	"github.com/takeaway/takeaway/kernel/internal/cache/atomicfile"
+	"github.com/takeaway/takeaway/kernel/internal/export/ipynb"
 )
 
 // The ledger is stored in users' folders, and docs/commands.md describes it.

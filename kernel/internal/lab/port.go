@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"syscall"
 
-	"github.com/takeaway/takeaway/kernel/internal/cachedir"
+	"github.com/takeaway/takeaway/kernel/internal/cache/cachedir"
 )
 
 const loopback = "127.0.0.1"

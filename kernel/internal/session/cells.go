@@ -9,8 +9,8 @@ import (
 
 	"golang.org/x/text/width"
 
-	"github.com/takeaway/takeaway/kernel/internal/cell"
-	"github.com/takeaway/takeaway/kernel/internal/program"
+	"github.com/takeaway/takeaway/kernel/internal/session/cell"
+	"github.com/takeaway/takeaway/kernel/internal/session/program"
 )
 
 // cells holds, by label, the cells that errors may point to.

@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/takeaway/takeaway/kernel/internal/cell"
-	"github.com/takeaway/takeaway/kernel/internal/process"
+	"github.com/takeaway/takeaway/kernel/internal/session/cell"
+	"github.com/takeaway/takeaway/kernel/internal/session/process"
 )
 
 // A command is one kind of % or ! line.

@@ -12,10 +12,10 @@ import (
 	"sync"
 	"time"
 
-	"github.com/takeaway/takeaway/kernel/internal/cell"
-	"github.com/takeaway/takeaway/kernel/internal/library"
-	"github.com/takeaway/takeaway/kernel/internal/pipe"
-	"github.com/takeaway/takeaway/kernel/internal/program"
+	"github.com/takeaway/takeaway/kernel/internal/cache/library"
+	"github.com/takeaway/takeaway/kernel/internal/incell/pipe"
+	"github.com/takeaway/takeaway/kernel/internal/session/cell"
+	"github.com/takeaway/takeaway/kernel/internal/session/program"
 )
 
 const (

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/takeaway/takeaway/kernel/internal/cell"
+	"github.com/takeaway/takeaway/kernel/internal/session/cell"
 )
 
 // list is %ls.

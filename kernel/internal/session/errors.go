@@ -10,10 +10,10 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/takeaway/takeaway/kernel/internal/cell"
-	"github.com/takeaway/takeaway/kernel/internal/keep"
-	"github.com/takeaway/takeaway/kernel/internal/program"
-	"github.com/takeaway/takeaway/kernel/internal/toolchain"
+	"github.com/takeaway/takeaway/kernel/internal/session/cell"
+	"github.com/takeaway/takeaway/kernel/internal/session/keep"
+	"github.com/takeaway/takeaway/kernel/internal/session/program"
+	"github.com/takeaway/takeaway/kernel/internal/session/toolchain"
 )
 
 // explain turns any error of a cell into what the user reads.

@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/takeaway/takeaway/kernel/internal/cell"
-	"github.com/takeaway/takeaway/kernel/internal/process"
-	"github.com/takeaway/takeaway/kernel/internal/program"
-	"github.com/takeaway/takeaway/kernel/internal/toolchain"
+	"github.com/takeaway/takeaway/kernel/internal/session/cell"
+	"github.com/takeaway/takeaway/kernel/internal/session/process"
+	"github.com/takeaway/takeaway/kernel/internal/session/program"
+	"github.com/takeaway/takeaway/kernel/internal/session/toolchain"
 )
 
 // A plan is the code that is added to the remembered declarations to run a cell.

@@ -15,7 +15,7 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/takeaway/takeaway/kernel/internal/pipe"
+	"github.com/takeaway/takeaway/kernel/internal/incell/pipe"
 )
 
 // Limits on one cell's output. Past them the program goes on, unheard.

@@ -10,8 +10,8 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"github.com/takeaway/takeaway/kernel/internal/cell"
-	"github.com/takeaway/takeaway/kernel/internal/pipe"
+	"github.com/takeaway/takeaway/kernel/internal/incell/pipe"
+	"github.com/takeaway/takeaway/kernel/internal/session/cell"
 )
 
 func (b *book) gives(source string, want ...string) {

@@ -10,12 +10,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/takeaway/takeaway/kernel/internal/assist"
-	"github.com/takeaway/takeaway/kernel/internal/cell"
-	"github.com/takeaway/takeaway/kernel/internal/library"
-	"github.com/takeaway/takeaway/kernel/internal/process"
-	"github.com/takeaway/takeaway/kernel/internal/program"
-	"github.com/takeaway/takeaway/kernel/internal/toolchain"
+	"github.com/takeaway/takeaway/kernel/internal/cache/library"
+	"github.com/takeaway/takeaway/kernel/internal/session/assist"
+	"github.com/takeaway/takeaway/kernel/internal/session/cell"
+	"github.com/takeaway/takeaway/kernel/internal/session/process"
+	"github.com/takeaway/takeaway/kernel/internal/session/program"
+	"github.com/takeaway/takeaway/kernel/internal/session/toolchain"
 )
 
 // A Session is one notebook's state. It is not safe for concurrent use, but

@@ -8,8 +8,8 @@ import (
 	"os/exec"
 	"strings"
 
-	"github.com/takeaway/takeaway/kernel/internal/cell"
-	"github.com/takeaway/takeaway/kernel/internal/process"
+	"github.com/takeaway/takeaway/kernel/internal/session/cell"
+	"github.com/takeaway/takeaway/kernel/internal/session/process"
 )
 
 // shell runs a ! or !* line.

@@ -9,10 +9,10 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/takeaway/takeaway/kernel/internal/cell"
-	"github.com/takeaway/takeaway/kernel/internal/keep"
-	"github.com/takeaway/takeaway/kernel/internal/program"
-	"github.com/takeaway/takeaway/kernel/internal/toolchain"
+	"github.com/takeaway/takeaway/kernel/internal/session/cell"
+	"github.com/takeaway/takeaway/kernel/internal/session/keep"
+	"github.com/takeaway/takeaway/kernel/internal/session/program"
+	"github.com/takeaway/takeaway/kernel/internal/session/toolchain"
 )
 
 // shortForm is the state of the short form: bare statements and the variables

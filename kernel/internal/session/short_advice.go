@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/takeaway/takeaway/kernel/internal/cell"
+	"github.com/takeaway/takeaway/kernel/internal/session/cell"
 )
 
 // noteLost records the variables that ended with the cell, given its error.

@@ -16,8 +16,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/takeaway/takeaway/kernel/internal/assist"
 	"github.com/takeaway/takeaway/kernel/internal/session"
+	"github.com/takeaway/takeaway/kernel/internal/session/assist"
 )
 
 // A shortBook runs cells and keeps what the last one showed.

@@ -9,9 +9,9 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/takeaway/takeaway/kernel/internal/assist"
-	"github.com/takeaway/takeaway/kernel/internal/cell"
-	"github.com/takeaway/takeaway/kernel/internal/program"
+	"github.com/takeaway/takeaway/kernel/internal/session/assist"
+	"github.com/takeaway/takeaway/kernel/internal/session/cell"
+	"github.com/takeaway/takeaway/kernel/internal/session/program"
 )
 
 // A Completion lists what could replace the text from Start to the cursor.

@@ -10,8 +10,8 @@ import (
 
 	"golang.org/x/mod/modfile"
 
-	"github.com/takeaway/takeaway/kernel/internal/keep"
-	"github.com/takeaway/takeaway/kernel/internal/library"
+	"github.com/takeaway/takeaway/kernel/internal/cache/library"
+	"github.com/takeaway/takeaway/kernel/internal/session/keep"
 )
 
 // commonPackages are the standard packages that lessons and first cells use.

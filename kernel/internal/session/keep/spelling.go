@@ -1,0 +1,131 @@
+package keep
+
+import (
+	"fmt"
+	"go/parser"
+	"go/token"
+	"go/types"
+	"net/url"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/takeaway/takeaway/kernel/internal/session/cell"
+)
+
+// A spelling is a Go type or expression in which each package-level name follows its package's
+// import path: map[main.Heap]*math/big.Int. It means the same in every cell, whatever that imports.
+type spelling string
+
+const mainPath = "main"
+
+// qualified matches a struct tag, which is to be passed over, or a path and a name.
+var qualified = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|([\pL\pN_][\pL\pN_\-~%+./]*)\.([\pL_][\pL\pN_]*)`)
+
+func spell(t types.Type) spelling { return spelling(types.TypeString(t, (*types.Package).Path)) }
+
+func spellObject(o types.Object) spelling { return spelling(o.Pkg().Path() + "." + o.Name()) }
+
+// replace rewrites each qualified name.
+func (s spelling) replace(f func(path, name string) string) string {
+	return qualified.ReplaceAllStringFunc(string(s), func(match string) string {
+		if match[0] == '"' {
+			return match
+		}
+		dot := strings.LastIndexByte(match, '.')
+		path, err := url.PathUnescape(match[:dot]) // the runtime writes yaml.v3 as yaml%2ev3
+		if err != nil {
+			path = match[:dot]
+		}
+		return f(path, match[dot+1:])
+	})
+}
+
+// String spells s as a user would.
+func (s spelling) String() string {
+	text := s.replace(func(importPath, name string) string {
+		if importPath == mainPath {
+			return name
+		}
+		return path.Base(cell.Import{Path: importPath}.Key()) + "." + name
+	})
+	return strings.ReplaceAll(text, "·", ".")
+}
+
+// nameable reports whether a cell's code could write s.
+func (s spelling) nameable() bool {
+	ok := true
+	source := s.replace(func(path, name string) string {
+		hidden := slices.ContainsFunc(strings.Split(path, "/"), func(element string) bool { return element == "internal" || element == "vendor" })
+		ok = ok && (path == mainPath && !strings.HasPrefix(name, "_Ctype_") || token.IsExported(name) && !hidden)
+		return name
+	})
+	_, err := parser.ParseExpr(source)
+	return ok && err == nil
+}
+
+// ownNames returns the notebook's own names in s.
+func (s spelling) ownNames() (names []string) {
+	s.replace(func(path, name string) string {
+		if path == mainPath {
+			names = append(names, name)
+		}
+		return ""
+	})
+	return names
+}
+
+// definitions describes the notebook's types that a value of type s is made of, so that a change
+// to any of them shows. Methods are no part of that, not even an interface's.
+func (s spelling) definitions(pkg *types.Package) map[string]string {
+	found := map[string]string{}
+	for names := s.ownNames(); len(names) > 0; names = names[1:] {
+		object, ok := pkg.Scope().Lookup(names[0]).(*types.TypeName)
+		if _, seen := found[names[0]]; seen || !ok {
+			continue
+		}
+		definition := spell(object.Type().Underlying())
+		if alias, ok := object.Type().(*types.Alias); ok {
+			definition = "= " + spell(alias.Rhs())
+		} else if types.IsInterface(object.Type()) {
+			definition = "interface"
+		}
+		found[names[0]] = synonyms.ReplaceAllStringFunc(string(definition), func(word string) string { return synonymOf[word] })
+		names = append(names, definition.ownNames()...)
+	}
+	return found
+}
+
+var (
+	synonyms  = regexp.MustCompile(`\b(byte|rune|any)\b`)
+	synonymOf = map[string]string{"byte": "uint8", "rune": "int32", "any": "interface{}"}
+)
+
+// aliases gives generated code its own name for each package, which no name of the user's hides.
+type aliases struct{ paths []string }
+
+func (a *aliases) name(path string) string {
+	if !slices.Contains(a.paths, path) {
+		a.paths = append(a.paths, path)
+	}
+	return fmt.Sprint(packagePrefix, slices.Index(a.paths, path))
+}
+
+// source turns a nameable spelling into Go.
+func (a *aliases) source(s spelling) string {
+	return s.replace(func(path, name string) string {
+		if path == mainPath {
+			return name
+		}
+		return a.name(path) + "." + name
+	})
+}
+
+func (a *aliases) imports() []cell.Import {
+	var imports []cell.Import
+	for _, path := range a.paths {
+		imports = append(imports, cell.Import{Name: a.name(path), Path: path})
+	}
+	return imports
+}

@@ -1,0 +1,87 @@
+// Package toolchain owns a notebook's scratch module, and turns one Go file into
+// a program.
+//
+// The go command spends longer finding out that nothing has changed than the
+// compiler spends on a cell. So it is asked once for the compiled imports
+// (packages.go), and cells go straight to the compiler and the linker
+// (build.go). What the go command would have checked is checked here by digest:
+// the settings (settings.go) and the source of every package that can be edited.
+package toolchain
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/takeaway/takeaway/kernel/internal/cache/library"
+	"github.com/takeaway/takeaway/kernel/internal/session/process"
+)
+
+// A Toolchain builds in one scratch module. It is not safe for concurrent use.
+type Toolchain struct {
+	Env     []string  // the environment of the go command
+	AutoGet bool      // whether to fetch the modules that imports need
+	Log     io.Writer // takes news of downloads; may be nil
+
+	dir       string
+	library   *library.Library
+	keeper    *process.Keeper
+	settings  *settings // nil until Refresh
+	table     *table
+	leanTable *table // see lean.go
+	leanReady []string
+	binaries  binaries
+	exports   map[string]map[string]string // by the digest of a package's files
+}
+
+// New returns the toolchain of the scratch module in dir. It runs nothing yet.
+func New(dir string, lib *library.Library, keeper *process.Keeper) *Toolchain {
+	return &Toolchain{AutoGet: true, dir: dir, library: lib, keeper: keeper, exports: make(map[string]map[string]string)}
+}
+
+// A Failure is the complaint of the compiler, the linker or the go command.
+type Failure struct{ Output string }
+
+func (f *Failure) Error() string { return f.Output }
+
+// run runs a tool in the scratch module and returns its standard output.
+func (t *Toolchain) run(ctx context.Context, env []string, name string, args ...string) ([]byte, error) {
+	// What an interrupted build leaves behind then goes with the scratch folder.
+	temp := filepath.Join(t.dir, ".tmp")
+	if err := os.MkdirAll(temp, 0o700); err != nil {
+		return nil, err
+	}
+	env = slices.Concat(t.Env, env, []string{"TMPDIR=" + temp})
+	stdout, stderr, err := t.keeper.Output(ctx, process.Command{Name: name, Args: args, Dir: t.dir, Env: env})
+	var exit *exec.ExitError
+	if errors.As(err, &exit) {
+		output := strings.TrimSpace(string(stderr) + string(stdout))
+		if output == "" {
+			output = fmt.Sprintf("%s: %v", name, err)
+		}
+		return nil, &Failure{output}
+	}
+	return stdout, err
+}
+
+// goCommand runs the go command that Refresh found.
+func (t *Toolchain) goCommand(ctx context.Context, args ...string) ([]byte, error) {
+	return t.run(ctx, nil, t.settings.goPath, args...)
+}
+
+// digest hashes a list of values unambiguously.
+func digest(parts ...string) string {
+	hash := sha256.New()
+	for _, part := range parts {
+		fmt.Fprintf(hash, "%d:", len(part))
+		io.WriteString(hash, part)
+	}
+	return fmt.Sprintf("%.16x", hash.Sum(nil))
+}
