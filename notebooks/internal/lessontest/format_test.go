@@ -1,7 +1,8 @@
-package notebooks
+package lessontest
 
 import (
 	"go/format"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -20,7 +21,7 @@ func TestEveryLessonIsTested(t *testing.T) {
 	for _, l := range lessons {
 		listed = append(listed, l.file())
 	}
-	found, err := filepath.Glob("0*.ipynb")
+	found, err := fs.Glob(os.DirFS(lessonFolder), "0*.ipynb")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -31,7 +32,7 @@ func TestEveryLessonIsTested(t *testing.T) {
 
 func TestCommittedWithoutOutputs(t *testing.T) {
 	eachLesson(t, func(t *testing.T, l lesson) {
-		n := read(t, l.file())
+		n := read(t, l.source())
 		if n.Format != 4 || n.Minor != 5 || n.Metadata.Kernelspec.Name != "gonb" {
 			t.Errorf("nbformat %d.%d for kernel %q, want 4.5 for gonb", n.Format, n.Minor, n.Metadata.Kernelspec.Name)
 		}
@@ -53,7 +54,7 @@ var ourPackage = regexp.MustCompile(`\b(charts|display|game|wythoff|bezout|halvi
 // The bundled kernel also takes bare statements and finds our packages unasked, but GoNB does neither.
 func TestGoNBDialect(t *testing.T) {
 	eachLesson(t, func(t *testing.T, l lesson) {
-		code := slices.DeleteFunc(read(t, l.file()).Cells, func(c cell) bool { return c.Type != "code" })
+		code := slices.DeleteFunc(read(t, l.source()).Cells, func(c cell) bool { return c.Type != "code" })
 		if first := code[0]; !first.isSetup() || !strings.HasSuffix(string(first.Source), "\n"+setup) {
 			t.Errorf("the first code cell must be tagged setup, and end in:\n%s", setup)
 		}
@@ -90,14 +91,14 @@ var link = regexp.MustCompile(`\]\((#[^)]+|[^):]+\.ipynb)\)`)
 func TestLinks(t *testing.T) {
 	eachLesson(t, func(t *testing.T, l lesson) {
 		var prose string
-		for _, c := range read(t, l.file()).Cells {
+		for _, c := range read(t, l.source()).Cells {
 			if c.Type == "markdown" {
 				prose += string(c.Source) + "\n"
 			}
 		}
 		for _, match := range link.FindAllStringSubmatch(prose, -1) {
 			if anchor, ok := strings.CutPrefix(match[1], "#"); !ok {
-				if _, err := os.Stat(match[1]); err != nil {
+				if _, err := os.Stat(filepath.Join(lessonFolder, match[1])); err != nil {
 					t.Error(err)
 				}
 			} else if !strings.Contains(prose, "# "+strings.ReplaceAll(anchor, "-", " ")+"\n") {

@@ -1,6 +1,7 @@
-package notebooks
+package lessontest
 
 import (
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -22,6 +23,11 @@ type lesson struct {
 }
 
 func (l lesson) file() string { return l.name + ".ipynb" }
+
+// lessonFolder is where the lessons are committed.
+const lessonFolder = "../.."
+
+func (l lesson) source() string { return filepath.Join(lessonFolder, l.file()) }
 
 var lessons = []lesson{{
 	name:   "00-start",

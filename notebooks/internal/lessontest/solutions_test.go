@@ -1,4 +1,4 @@
-package notebooks
+package lessontest
 
 import (
 	"path/filepath"
@@ -14,7 +14,7 @@ var hiddenSolution = regexp.MustCompile("(?s)<summary>Hint</summary>.*<summary>S
 // solutions returns the lesson's hidden solutions as code cells, each with the output that it claims.
 func solutions(t *testing.T, l lesson) (cells []cell) {
 	t.Helper()
-	for _, c := range read(t, l.file()).Cells {
+	for _, c := range read(t, l.source()).Cells {
 		if !strings.Contains(string(c.Source), "<summary>") {
 			continue
 		}
@@ -34,7 +34,7 @@ func TestHiddenSolutions(t *testing.T) {
 		if len(claimed) < 3 {
 			t.Errorf("%d exercises have solutions, want at least 3", len(claimed))
 		}
-		n := read(t, l.file())
+		n := read(t, l.source())
 		var declared []string
 		for _, c := range n.Cells {
 			if declarations, _ := split(c.Source); c.Type == "code" && !c.isSetup() {
