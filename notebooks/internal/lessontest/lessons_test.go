@@ -29,48 +29,7 @@ const lessonFolder = "../.."
 
 func (l lesson) source() string { return filepath.Join(lessonFolder, l.file()) }
 
-var lessons = []lesson{{
-	name:   "00-start",
-	prints: []string{"6 × 7 = 42", "From 10 you can leave [9 8 7]"},
-	charts: []string{"Lost piles for takes up to 3"},
-	boxes:  []string{"2", "2", "3", "51"},
-}, {
-	name: "01-wythoff",
-	prints: []string{
-		"Bob should put in 162 coins.", "By the formula: 162", "By searching the game: [162]", "(98, 159)   (100, 162)",
-		"1618033988749894848204586834365638117720309179805762862135448622705260462818902449707207204189391138",
-	},
-	charts: []string{"The lost positions lie along two lines", "Grundy values"},
-	boxes:  []string{"26", "162", "18", "618", "382", "12"},
-}, {
-	name: "02-bezout",
-	prints: []string{
-		"H(4) = 5\nH(100) = 2043\nH(10^9) = 202642367520564145", "By our own recursion: 202642367520564145",
-		"Counting the wins up to 10^14", "H(10^14) = 2026423672846771708949581053",
-	},
-	charts: []string{"H(N) grows like 2N²/π²", "The error, divided by N", "The two moves from (4, 7)"},
-	boxes:  []string{"12", "914", "512", "45", "6,746,518,852"},
-}, {
-	name:   "03-halving",
-	prints: []string{"L(1000) = 334", "up to a million: 333333", "The second player's share is 0.333…"},
-	charts: []string{"The second player's share tends to 1/3", "Each doubling turns the outcome round"},
-	boxes:  []string{"200", "1/3", "2048", "251", "90 909", "10"},
-}, {
-	name: "04-auto-nim",
-	prints: []string{
-		"The least x with E(x) > 10 is 12367", "E(12366) = 9.999962", "E(12367) = 10.000043", "x = 12366.968",
-		"15092688622113788323693563264538101449859497",
-	},
-	refutes: []string{"rounding exp(T − γ) in float64 gives the threshold"},
-	charts:  []string{"E(x) follows ln x + γ", "The gap is almost exactly 1/(2x)"},
-	boxes:   []string{"363/140", "12367", "83", "137/360", "4550", "17/36"},
-}, {
-	name:    "05-your-own-game",
-	prints:  []string{"Lost: [0 2 5 7 10 12 15 17 20 22 34 ", "fails at 11356", "A winning move:", "is a cycle"},
-	refutes: []string{"no lost pile ends in 6"},
-	charts:  []string{"Subtract a square: Grundy values", "Grundy values of the sum"},
-	boxes:   []string{"2", "1", "3"},
-}}
+var lessons = []lesson{startLesson, wythoffLesson, bezoutLesson, halvingLesson, autoNimLesson, ownGameLesson}
 
 // refuted matches what the lessons' check functions print for a false claim.
 var refuted = regexp.MustCompile(`✗ (.*): fails at [\d(]`)
