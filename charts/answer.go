@@ -11,6 +11,8 @@ import (
 	"github.com/takeaway/takeaway/charts/internal/page"
 )
 
+var answerRuntime = page.Runtime{Mount: "mountAnswer", Files: "reading answer"}
+
 // maxAnswerBits is the size of about 10,000 digits, the most that the box reads.
 const maxAnswerBits = 33_000
 
@@ -131,7 +133,7 @@ func (a AnswerFigure) HTML() (string, error) {
 	if a.err != nil {
 		return "", failure(a.spec.Question, a.err)
 	}
-	return render(page.Answer, "answer", a.spec.Question, a.String(), a.spec)
+	return render(answerRuntime, "answer", a.spec.Question, a.String(), a.spec)
 }
 
 // String gives the question, and not the answer.

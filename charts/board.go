@@ -10,6 +10,8 @@ import (
 	"github.com/takeaway/takeaway/charts/internal/page"
 )
 
+var boardRuntime = page.Runtime{Mount: "mountBoard", Files: "table views board"}
+
 // maxGrid is the largest pile that the grid view has room for.
 const maxGrid = 200
 
@@ -161,7 +163,7 @@ func (b BoardFigure[P]) HTML() (string, error) {
 	if b.err != nil {
 		return "", failure(b.spec.Title, b.err)
 	}
-	return render(page.Board, "board", b.spec.Title, b.String(), b.spec)
+	return render(boardRuntime, "board", b.spec.Title, b.String(), b.spec)
 }
 
 // String says what the board is.

@@ -17,6 +17,8 @@ import (
 	"github.com/takeaway/takeaway/charts/internal/page"
 )
 
+var customRuntime = page.Runtime{Mount: "mountCustom", Files: "library custom", ECharts: true}
+
 // A Chart is any chart of go-echarts, such as its NewBar and NewPie return.
 type Chart interface {
 	Type() string
@@ -194,7 +196,7 @@ func (f EChartsFigure) HTML() (string, error) {
 	if f.err != nil {
 		return "", failure(f.title, f.err)
 	}
-	return render(page.Custom, "echarts", f.title, f.String(), f.spec)
+	return render(customRuntime, "echarts", f.title, f.String(), f.spec)
 }
 
 // String says what the chart is.

@@ -7,6 +7,8 @@ import (
 	"github.com/takeaway/takeaway/charts/internal/page"
 )
 
+var robotsRuntime = page.Runtime{Mount: "mountRobots", Files: "library scale labels series plot inspect stage table robots", ECharts: true}
+
 // A RobotsFigure is a game that two robots play at random while the reader watches. [Robots] makes one.
 type RobotsFigure struct {
 	spec robotsSpec
@@ -53,7 +55,7 @@ func (r RobotsFigure) HTML() (string, error) {
 	if r.err != nil {
 		return "", failure(r.spec.Title, r.err)
 	}
-	return render(page.Robots, "robots", r.spec.Title, r.String(), r.spec)
+	return render(robotsRuntime, "robots", r.spec.Title, r.String(), r.spec)
 }
 
 // String says what the game is.

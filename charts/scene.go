@@ -12,6 +12,8 @@ import (
 	"github.com/takeaway/takeaway/charts/internal/page"
 )
 
+var drawingRuntime = page.Runtime{Mount: "mountDrawing", Files: "library scale labels series plot heatmap tree inspect stage drawing", ECharts: true}
+
 // A Drawing is a [PlotFigure], a [HeatFigure] or a [TreeFigure]: what a [Slider] can step through.
 type Drawing interface {
 	HTML() (string, error)
@@ -70,7 +72,7 @@ func drawingHTML(d Drawing, title string) (string, error) {
 	if err != nil {
 		return "", failure(title, err)
 	}
-	return render(page.Drawing, s.kind, title, d.String(), spec)
+	return render(drawingRuntime, s.kind, title, d.String(), spec)
 }
 
 // render returns the HTML of a figure, or an error that names it.

@@ -2,8 +2,6 @@ package charts
 
 import (
 	"fmt"
-
-	"github.com/takeaway/takeaway/charts/internal/page"
 )
 
 // A slider's limits. The points of all frames count together, even those that frames share.
@@ -77,7 +75,7 @@ func (s SliderFigure) HTML() (string, error) {
 		return "", failure(s.title, fmt.Errorf("the slider runs from %d to %d, so it cannot start at %d", s.first, s.last, s.start))
 	}
 	s.spec.Slider = &sliderSpec{Label: s.label, First: s.first, Start: s.start - s.first}
-	return render(page.Drawing, "slider", s.title, s.String(), s.spec)
+	return render(drawingRuntime, "slider", s.title, s.String(), s.spec)
 }
 
 // String says what the slider shows.

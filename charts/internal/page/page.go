@@ -22,19 +22,10 @@ var web embed.FS
 
 // A Runtime is the scripts for one kind of figure.
 type Runtime struct {
-	mount   string // the function that builds the figure
-	files   string // in web/, besides core.js
-	echarts bool
+	Mount   string // the function that builds the figure
+	Files   string // in web/, besides core.js
+	ECharts bool
 }
-
-// The runtimes.
-var (
-	Drawing = Runtime{"mountDrawing", "library scale labels series plot heatmap tree inspect stage drawing", true}
-	Custom  = Runtime{"mountCustom", "library custom", true}
-	Board   = Runtime{"mountBoard", "table views board", false}
-	Robots  = Runtime{"mountRobots", "library scale labels series plot inspect stage table robots", true}
-	Answer  = Runtime{"mountAnswer", "reading answer", false}
-)
 
 const (
 	plainBytes = 4 << 10  // data up to this size stays readable JSON; more is compressed
@@ -59,17 +50,17 @@ func Render(runtime Runtime, kind, description string, spec any) (string, error)
 
 	style := source("base.css") + source("chart.css") + source("board.css")
 	fmt.Fprintf(&b, `<style data-takeaway-once="%s">%s</style>`, key("style", style), style)
-	if runtime.echarts {
+	if runtime.ECharts {
 		fmt.Fprintf(&b, `<script type="application/gzip" data-takeaway-once="%s">%s</script>`, libraryName, library())
 	}
 	script := source("core.js")
-	for file := range strings.FieldsSeq(runtime.files) {
+	for file := range strings.FieldsSeq(runtime.Files) {
 		script += source(file + ".js")
 	}
 	// Each runtime has a scope and a name of its own, so outputs saved by other versions can share a page.
-	name := key(runtime.mount, script)
+	name := key(runtime.Mount, script)
 	fmt.Fprintf(&b, "<script data-takeaway-once=\"%s\">window[\"takeaway-%[1]s\"] ??= (() => {\"use strict\";\n%sreturn (root) => startFigure(root, %s);\n})();</script>",
-		name, script, runtime.mount)
+		name, script, runtime.Mount)
 
 	if len(data) <= plainBytes {
 		fmt.Fprintf(&b, `<script type="application/json" class="takeaway-data">%s</script>`, data)

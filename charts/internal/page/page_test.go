@@ -25,13 +25,13 @@ func TestSourcesCanStandInAPage(t *testing.T) {
 }
 
 func TestOnlyChartsCarryECharts(t *testing.T) {
-	for runtime, want := range map[Runtime]bool{Drawing: true, Custom: true, Robots: true, Board: false, Answer: false} {
+	for runtime, want := range map[Runtime]bool{{Mount: "withLibrary", ECharts: true}: true, {Mount: "without"}: false} {
 		html, err := Render(runtime, "kind", "<text>", "</script>")
 		if err != nil || strings.Contains(html, `<script type="application/gzip" data-takeaway-once="echarts-5.6.0">`) != want {
-			t.Errorf("%s: want ECharts to be there: %v (%v)", runtime.mount, want, err)
+			t.Errorf("%s: want ECharts to be there: %v (%v)", runtime.Mount, want, err)
 		}
 		if strings.Count(html, "<script") != strings.Count(html, "</script>") || strings.Contains(html, "<text>") {
-			t.Errorf("%s: text became markup", runtime.mount)
+			t.Errorf("%s: text became markup", runtime.Mount)
 		}
 	}
 }
