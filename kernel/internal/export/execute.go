@@ -12,6 +12,7 @@ import (
 
 	"github.com/takeaway/takeaway/kernel/internal/export/ipynb"
 	"github.com/takeaway/takeaway/kernel/internal/session"
+	"github.com/takeaway/takeaway/kernel/internal/session/traceback"
 )
 
 const progressInterval = 5 * time.Second
@@ -75,7 +76,7 @@ func (e *exporter) execute(ctx context.Context, input Input) error {
 }
 
 // runCell runs one cell and records its outputs, the last of which is its failure if it has one.
-func (e *exporter) runCell(ctx context.Context, s *session.Session, cell *ipynb.Cell, out *recorder) (failure *session.Error, timedOut bool) {
+func (e *exporter) runCell(ctx context.Context, s *session.Session, cell *ipynb.Cell, out *recorder) (failure *traceback.Error, timedOut bool) {
 	if e.Timeout > 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, e.Timeout)
@@ -84,12 +85,12 @@ func (e *exporter) runCell(ctx context.Context, s *session.Session, cell *ipynb.
 	err := s.Execute(ctx, session.Request{Source: cell.Source, Number: cell.Count}, out)
 	cell.Outputs = out.take()
 	if err != nil && !errors.As(err, &failure) {
-		failure = &session.Error{Name: "Error", Value: err.Error()}
+		failure = &traceback.Error{Name: "Error", Value: err.Error()}
 	}
 	// A program may catch the interrupt and end well. Its cell was still cut short.
 	if timedOut = ctx.Err() == context.DeadlineExceeded; timedOut {
 		message := fmt.Sprintf("timed out after %v; --timeout allows more", e.Timeout)
-		stopped := &session.Error{Name: "Timeout", Value: message, Traceback: []string{message}}
+		stopped := &traceback.Error{Name: "Timeout", Value: message, Traceback: []string{message}}
 		if failure != nil {
 			stopped.Cell, stopped.Line = failure.Cell, failure.Line
 		}
@@ -102,7 +103,7 @@ func (e *exporter) runCell(ctx context.Context, s *session.Session, cell *ipynb.
 }
 
 // headline says in one line where and why a cell failed. Its position counts from 0.
-func headline(failure *session.Error, cell *ipynb.Cell, position int) string {
+func headline(failure *traceback.Error, cell *ipynb.Cell, position int) string {
 	line := failure.Line
 	if failure.Cell != cell.Count || line == 0 {
 		line = startLine(cell)
@@ -132,7 +133,7 @@ func startLine(cell *ipynb.Cell) int {
 const maxQuoted = 10
 
 // details returns what helps to find and mend a failure, as indented lines.
-func details(failure *session.Error, cell *ipynb.Cell) string {
+func details(failure *traceback.Error, cell *ipynb.Cell) string {
 	var lines []string
 	for _, output := range cell.Outputs {
 		if output.Type == ipynb.Stream && output.Name == "stderr" { // where log.Fatal and shell commands give their reasons

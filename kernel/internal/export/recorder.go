@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/takeaway/takeaway/kernel/internal/export/ipynb"
-	"github.com/takeaway/takeaway/kernel/internal/session"
+	"github.com/takeaway/takeaway/kernel/internal/session/output"
 )
 
 // A recorder is the session.Sink that keeps outputs as JupyterLab would save them.
@@ -27,7 +27,7 @@ func (r *recorder) Stream(name, text string) {
 	r.text.WriteString(text)
 }
 
-func (r *recorder) Display(d session.Display) {
+func (r *recorder) Display(d output.Display) {
 	for _, output := range r.displays[d.ID] {
 		output.Data, output.Metadata = d.Data, d.Metadata
 	}

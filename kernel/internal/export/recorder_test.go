@@ -7,21 +7,21 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/takeaway/takeaway/kernel/internal/export/ipynb"
-	"github.com/takeaway/takeaway/kernel/internal/session"
+	"github.com/takeaway/takeaway/kernel/internal/session/output"
 )
 
 func TestRecorderJoinsStreamsAndUpdatesEarlierCells(t *testing.T) {
 	text := func(s string) map[string]any { return map[string]any{"text/plain": s} }
 	r := newRecorder()
 	r.Stream("stdout", "a")
-	r.Display(session.Display{ID: "bar", Data: text("0%")})
+	r.Display(output.Display{ID: "bar", Data: text("0%")})
 	r.Stream("stdout", "b")
-	r.Display(session.Display{ID: "bar", Data: text("50%"), Update: true})
+	r.Display(output.Display{ID: "bar", Data: text("50%"), Update: true})
 	r.Stream("stdout", "c")
 	r.Stream("stderr", "d")
 	first := r.take()
-	r.Display(session.Display{ID: "bar", Data: text("100%"), Update: true})
-	r.Display(session.Display{Data: text("7"), Result: true})
+	r.Display(output.Display{ID: "bar", Data: text("100%"), Update: true})
+	r.Display(output.Display{Data: text("7"), Result: true})
 
 	want := [][]*ipynb.Output{{
 		{Type: ipynb.Stream, Name: "stdout", Text: "a"},

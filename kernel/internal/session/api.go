@@ -5,6 +5,8 @@ package session
 import (
 	"context"
 	"io/fs"
+
+	"github.com/takeaway/takeaway/kernel/internal/session/output"
 )
 
 // Config says where a session runs.
@@ -25,28 +27,7 @@ type Request struct {
 // A Sink takes a cell's output. Only Input may be called while another of its
 // methods runs.
 type Sink interface {
-	// Stream adds valid UTF-8 to the stream "stdout" or "stderr".
-	Stream(name, text string)
-	// Display shows rich output.
-	Display(d Display)
+	output.Sink
 	// Input prompts the reader. Any error ends the program's input.
 	Input(ctx context.Context, prompt string, password bool) (string, error)
 }
-
-// A Display is rich output.
-type Display struct {
-	Data, Metadata map[string]any // ready for JSON, with images in base64
-	ID             string
-	Update         bool // it replaces the earlier displays with this ID
-	Result         bool // it is the value of the cell's final expression
-}
-
-// An Error says why a cell failed.
-type Error struct {
-	Name       string   // the kind of failure
-	Value      string   // one line on the cause
-	Traceback  []string // the whole account, as lines of plain text
-	Cell, Line int      // the first place named, or 0
-}
-
-func (e *Error) Error() string { return e.Value }

@@ -4,12 +4,17 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
+
+	"github.com/takeaway/takeaway/kernel/internal/session/output"
+	"github.com/takeaway/takeaway/kernel/internal/session/traceback"
 )
 
 // A book is a session under test, and the Sink of its latest cell.
@@ -20,9 +25,10 @@ type book struct {
 
 	mu       sync.Mutex // Input runs beside the other methods
 	events   []string   // "stdout:text", "display:text", "prompt:text" and so on
-	displays []Display
+	displays []output.Display
 	answers  []string // for prompts; nil means that input is not allowed
-	err      *Error
+	err      *traceback.Error
+	printed  func() // called at each piece of standard output
 }
 
 func newBook(t testing.TB, env ...string) *book {
@@ -47,9 +53,12 @@ func (b *book) Stream(name, text string) {
 	} else {
 		b.events = append(b.events, name+":"+text)
 	}
+	if b.printed != nil && name == "stdout" {
+		b.printed()
+	}
 }
 
-func (b *book) Display(d Display) {
+func (b *book) Display(d output.Display) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.displays, b.events = append(b.displays, d), append(b.events, fmt.Sprint("display:", d.Data["text/plain"]))
@@ -67,11 +76,14 @@ func (b *book) Input(_ context.Context, prompt string, password bool) (string, e
 	return answer, nil
 }
 
-func (b *book) run(source string) {
+func (b *book) run(source string) { b.runUntil(b.t.Context(), source) }
+
+// runUntil runs a cell that ctx may interrupt.
+func (b *book) runUntil(ctx context.Context, source string) {
 	b.events, b.displays, b.err = nil, nil, nil
 	b.number++
-	if err := b.Execute(b.t.Context(), Request{Source: source, Number: b.number, AllowInput: b.answers != nil}, b); err != nil {
-		b.err = err.(*Error)
+	if err := b.Execute(ctx, Request{Source: source, Number: b.number, AllowInput: b.answers != nil}, b); err != nil {
+		b.err = err.(*traceback.Error)
 	}
 }
 
@@ -98,10 +110,13 @@ func (b *book) fails(source, want string) {
 	}
 }
 
-func (b *book) stdout() string {
+func (b *book) stdout() string { return b.all("stdout") }
+
+// all joins the events of one kind.
+func (b *book) all(kind string) string {
 	var out strings.Builder
 	for _, event := range b.events {
-		if text, ok := strings.CutPrefix(event, "stdout:"); ok {
+		if text, ok := strings.CutPrefix(event, kind+":"); ok {
 			out.WriteString(text)
 		}
 	}
@@ -115,10 +130,24 @@ func (b *book) text() string {
 		_, text, _ := strings.Cut(event, ":")
 		out.WriteString(text)
 	}
-	if b.err != nil {
-		out.WriteString(strings.Join(b.err.Traceback, "\n"))
+	return out.String() + b.failure()
+}
+
+func (b *book) failure() string {
+	if b.err == nil {
+		return ""
 	}
-	return out.String()
+	return strings.Join(b.err.Traceback, "\n")
+}
+
+// result returns the value of the final expression as text, and its MIME types.
+func (b *book) result() (text string, types []string) {
+	for _, d := range b.displays {
+		if d.Result {
+			text, types = fmt.Sprint(d.Data["text/plain"]), slices.Collect(maps.Keys(d.Data))
+		}
+	}
+	return text, types
 }
 
 // write puts a file in the notebook's folder and returns its path.

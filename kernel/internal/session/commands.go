@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/takeaway/takeaway/kernel/internal/session/cell"
+	"github.com/takeaway/takeaway/kernel/internal/session/output"
 	"github.com/takeaway/takeaway/kernel/internal/session/process"
 )
 
@@ -84,7 +85,7 @@ func checkCommand(c cell.Command) error {
 
 // say prints a command's own message.
 func (x *execution) say(format string, args ...any) {
-	fmt.Fprintf(x.out.notes("stdout"), format+"\n", args...)
+	fmt.Fprintf(x.out.Notes("stdout"), format+"\n", args...)
 }
 
 func (x *execution) setArgs(_ context.Context, c cell.Command) error {
@@ -184,7 +185,7 @@ func (x *execution) track(_ context.Context, c cell.Command) error {
 var helpText string
 
 func (x *execution) help(context.Context, cell.Command) error {
-	x.out.display(Display{Data: map[string]any{"text/markdown": helpText, "text/plain": helpText}})
+	x.out.Display(output.Display{Data: map[string]any{"text/markdown": helpText, "text/plain": helpText}})
 	return nil
 }
 

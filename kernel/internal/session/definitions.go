@@ -51,7 +51,7 @@ func (x *execution) remove(_ context.Context, c cell.Command) error {
 		if x.short, kept = x.short.remove(name); declared || kept {
 			x.say("Removed %s", name)
 		} else {
-			fmt.Fprintf(x.out.notes("stderr"), "%s is not remembered, so it was not removed\n", name)
+			fmt.Fprintf(x.out.Notes("stderr"), "%s is not remembered, so it was not removed\n", name)
 		}
 	}
 	return nil

@@ -9,156 +9,70 @@ import (
 	"strings"
 
 	"github.com/takeaway/takeaway/kernel/internal/session/cell"
+	"github.com/takeaway/takeaway/kernel/internal/session/keep"
 	"github.com/takeaway/takeaway/kernel/internal/session/process"
 	"github.com/takeaway/takeaway/kernel/internal/session/program"
 	"github.com/takeaway/takeaway/kernel/internal/session/toolchain"
 )
 
-// A plan is the code that is added to the remembered declarations to run a cell.
-type plan struct {
-	entries []*cell.Decl  // func main, if there is one, and its helpers
-	imports []cell.Import // what generated code imports; dropped if unused
-	env     []string      // added to the program's environment
-
-	// rewrite may change the job, which is made from the finished plan, before it is built.
-	rewrite func(job *toolchain.Job, final plan) error
-	// after is called when the cell has built and its program, if it has
-	// one, has ended with the given error. It returns the cell's error.
-	after func(error) error
-}
-
-// runGo builds the cell's Go code with what it needs of earlier cells, remembers
-// its declarations, and runs it.
+// runGo takes the cell's Go code all the way: into one file with what it needs of
+// earlier cells, through the compiler, into memory, and to the end of its program.
 func (x *execution) runGo(ctx context.Context) error {
 	if err := x.prepare(ctx); err != nil {
 		return err
 	}
-	x.tools.Log = x.out.notes("stderr")
+	x.tools.Log = x.out.Notes("stderr")
 	defer func() { x.tools.Log = nil }()
-	next := x.program.Merge(x.cell)
-	p, err := x.plan(ctx, next)
+	if x.exec != nil && (x.cell.Main != nil || x.cell.Body != nil) {
+		return x.commandError(*x.exec, errors.New("a cell with %exec cannot also have %% or func main"))
+	}
+
+	options := program.Options{Exec: x.exec, Test: x.test, OtherSource: x.tools.HasOtherSource()}
+	plan, err := x.program.Plan(x.cell, options, x.tools.Catalog(ctx))
 	if err != nil {
 		return err
 	}
-	hasMain := slices.ContainsFunc(p.entries, isMain)
-	x.runs = hasMain || x.test || acts(x.cell, next)
-	if !hasMain {
-		p.entries = append(p.entries, mainOf(cell.Position{}, nil, false))
-	}
-	if x.runs {
-		effects, err := x.effectsOf(ctx, next)
-		if err != nil {
-			return err
-		}
-		p.imports = append(p.imports, effects...)
-	}
-	unit, err := x.unit(ctx, next, p)
+	job := toolchain.Job{Source: plan.Unit.Render(), Imports: plan.Unit.Paths(), Flags: x.goFlags, Test: x.test, Link: plan.Runs}
+	kept, err := x.planKept(ctx, plan)
 	if err != nil {
 		return err
 	}
-	job := toolchain.Job{Source: unit.Render(), Imports: unit.Paths(), Flags: x.goFlags, Test: x.test, Link: x.runs}
-	if err := p.rewrite(&job, p); err != nil {
-		return err
+	if kept != nil {
+		job.Source, job.Imports = kept.Source, kept.Imports
 	}
+
 	path, err := x.tools.Build(ctx, job)
 	if err != nil {
 		return err
 	}
-	x.program, x.built = next, true
-	if x.runs {
-		err = x.runProgram(ctx, path, p.env)
+	x.program, x.built = plan.Program, true
+
+	if plan.Runs {
+		err = x.runProgram(ctx, path)
 	}
-	return p.after(err)
+	x.remind()
+	if plan.Runs && kept != nil {
+		err = x.takeKept(ctx, kept, err)
+	}
+	x.tidyKept(err)
+	return err
 }
 
-// acts reports whether a cell with no main does something all the same. An
-// earlier cell's variables are not worth a run by themselves.
-func acts(c *cell.Cell, prog program.Program) bool {
-	return slices.ContainsFunc(c.Decls, func(d *cell.Decl) bool { return d.Acts }) ||
-		slices.ContainsFunc(prog.Decls(), func(d *cell.Decl) bool { return d.Acts && d.Kind == token.FUNC }) ||
-		slices.ContainsFunc(c.Imports, func(imp cell.Import) bool { return imp.Name == "_" })
-}
-
-func isMain(d *cell.Decl) bool { return d.Names[0] == "main" }
-
-// plainPlan is the plan of a cell in GoNB's dialect: its own func main, the
-// statements under its %%, the call that %exec names, or nothing.
-func (x *execution) plainPlan() (plan, error) {
-	c := x.cell
-	p := plan{imports: []cell.Import{flagImport}}
-	switch {
-	case x.exec != nil && (c.Main != nil || c.Body != nil):
-		return p, x.commandError(*x.exec, errors.New("a cell with %exec cannot also have %% or func main"))
-	case x.exec != nil:
-		name := x.exec.Args[0]
-		call := &cell.Block{Statements: []cell.Fragment{{Position: x.exec.Position, Text: name + "()"}}, Refs: cell.Refs{name: nil}}
-		if pkg, member, ok := strings.Cut(name, "."); ok {
-			call.Refs = cell.Refs{pkg: {member}}
-		}
-		p.entries = []*cell.Decl{mainOf(x.exec.Position, call, true)}
-	case c.Body != nil:
-		p.entries = []*cell.Decl{mainOf(c.Body.Start, c.Body, true)}
-	case c.Main != nil:
-		p.entries = []*cell.Decl{c.Main}
-	}
-	return p, nil
-}
-
-// flagImport has a name that no cell's own can hide.
-var flagImport = cell.Import{Name: "_takeaway_flag", Path: "flag"}
-
-// mainOf wraps statements, which may be nil, in a func main placed at the given line.
-func mainOf(at cell.Position, body *cell.Block, parseFlags bool) *cell.Decl {
-	d := &cell.Decl{Kind: token.FUNC, Names: []string{"main"}, Refs: cell.Refs{}, Parts: []cell.Fragment{{Position: at, Text: "func main() {"}}}
-	if parseFlags {
-		d.Parts = append(d.Parts, cell.Generated(flagImport.Name+".Parse()"))
-		d.Refs[flagImport.Name] = []string{"Parse"}
-	}
-	if body != nil {
-		d.Refs.Add(body.Refs)
-		for _, statement := range body.Statements {
-			d.Parts = append(d.Parts, cell.Generated("\n"), statement)
-		}
-	}
-	// Deferred calls run at the brace, so it stays on the last line of the cell.
-	d.Parts = append(d.Parts, cell.Generated(" }"))
-	return d
-}
-
-// unit returns the file that carries out a plan, with its imports.
-func (x *execution) unit(ctx context.Context, prog program.Program, p plan) (program.Unit, error) {
-	unit := x.needed(prog, p.entries...)
-	var err error
-	unit.Imports, err = x.importsOf(ctx, unit, slices.Concat(p.imports, prog.Imports()), x.tools.Load)
-	return unit, err
-}
-
-// needed returns the entries and the declarations that they need, without imports.
-func (x *execution) needed(prog program.Program, entries ...*cell.Decl) program.Unit {
-	if x.test || x.tools.HasOtherSource() { // code that we cannot see may use anything
-		return prog.Whole(entries...)
-	}
-	if !x.runs {
-		return prog.Outline(entries...)
-	}
-	return prog.Unit(entries...)
-}
-
-func (x *execution) runProgram(ctx context.Context, path string, env []string) error {
+func (x *execution) runProgram(ctx context.Context, path string) error {
 	args := x.args
 	if x.test && len(args) == 0 {
 		args = testArgs(x.cell.Decls)
 	}
-	crash := &crashCatcher{out: x.out}
-	err := x.keeper.Run(ctx, process.Command{Name: path, Args: args, Dir: x.dir, Env: slices.Concat(x.env, env)}, x.prompts(), crash)
+	crash := x.out.CatchCrash()
+	err := x.keeper.Run(ctx, process.Command{Name: path, Args: args, Dir: x.dir, Env: append(slices.Clip(x.env), keep.Env(x.keptDir()))}, x.prompts(), crash)
 	var exit *exec.ExitError
 	if errors.As(err, &exit) {
-		if report := crash.report(); report != "" {
-			return x.cells.crashError(report, exit)
+		if report := crash.Report(); report != "" {
+			return x.cells.Crash(report, exit.String())
 		}
 		err = exitError(x.request.Number, exit, x.test)
 	}
-	crash.release()
+	crash.Release()
 	return err
 }
 
@@ -168,7 +82,7 @@ func (x *execution) prompts() process.Input {
 		return process.Input{}
 	}
 	return process.Input{Ask: func(ctx context.Context, prompt string, password bool) (string, error) {
-		x.out.flush()
+		x.out.Flush()
 		return x.sink.Input(ctx, prompt, password)
 	}}
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/takeaway/takeaway/kernel/internal/incell/pipe"
 	"github.com/takeaway/takeaway/kernel/internal/session/cell"
+	"github.com/takeaway/takeaway/kernel/internal/session/output"
 )
 
 func (b *book) gives(source string, want ...string) {
@@ -58,7 +59,7 @@ func TestAFloodIsCutAndEndsWithItsLastLines(t *testing.T) {
 	b := newBook(t)
 	b.must("%capture all\n%%\nfor range 5000 { fmt.Println(strings.Repeat(\"é\", 500)) }\nfmt.Println(\"the answer\")")
 	text := b.text()
-	if len(text) > maxText+2*keptTail || !utf8.ValidString(text) || !strings.Contains(text, "truncated") || !strings.HasSuffix(text, "é\nthe answer\n") {
+	if len(text) > output.MaxText+2*output.KeptTail || !utf8.ValidString(text) || !strings.Contains(text, "truncated") || !strings.HasSuffix(text, "é\nthe answer\n") {
 		t.Errorf("got %d bytes that end with %q", len(text), text[len(text)-100:])
 	}
 	if info, err := os.Stat(filepath.Join(b.dir, "all")); err != nil || info.Size() != 5000*1001+11 {
@@ -73,7 +74,7 @@ func TestAPanicIsShownAfterAFlood(t *testing.T) {
 
 func TestOutletGathersAndLimits(t *testing.T) {
 	b := &book{}
-	o := newOutlet(b, cells{}, map[string]bool{})
+	o := output.New(b, strings.Clone, map[string]bool{})
 	for range 50_000 {
 		o.Print("stdout", []byte("o"))
 		o.Print("stderr", []byte("e"))
@@ -81,15 +82,15 @@ func TestOutletGathersAndLimits(t *testing.T) {
 	for i := range 5_000 {
 		o.Show(pipe.Record{DisplayID: "bar", Data: map[string]any{"text/plain": fmt.Sprint(i)}})
 	}
-	o.flush()
-	if last := b.displays[len(b.displays)-1]; len(b.events) > orderedMessages+500 || !last.Update || last.Data["text/plain"] != "4999" || len(b.stdout()) != 50_000 {
+	o.Flush()
+	if last := b.displays[len(b.displays)-1]; len(b.events) > output.OrderedMessages+500 || !last.Update || last.Data["text/plain"] != "4999" || len(b.stdout()) != 50_000 {
 		t.Errorf("%d messages, %d bytes, and last %v", len(b.events), len(b.stdout()), last)
 	}
 	b.displays = nil
-	for range maxDisplays + 10 {
+	for range output.MaxDisplays + 10 {
 		o.Show(pipe.Record{Data: map[string]any{"text/plain": "x"}})
 	}
-	if o.close() != nil || len(b.displays) != maxDisplays-1 || strings.Count(b.text(), "Displays are dropped") != 1 {
+	if o.Close() != nil || len(b.displays) != output.MaxDisplays-1 || strings.Count(b.text(), "Displays are dropped") != 1 {
 		t.Errorf("%d displays were shown", len(b.displays))
 	}
 }

@@ -13,9 +13,11 @@ import (
 	"github.com/takeaway/takeaway/kernel/internal/cache/library"
 	"github.com/takeaway/takeaway/kernel/internal/session/assist"
 	"github.com/takeaway/takeaway/kernel/internal/session/cell"
+	"github.com/takeaway/takeaway/kernel/internal/session/output"
 	"github.com/takeaway/takeaway/kernel/internal/session/process"
 	"github.com/takeaway/takeaway/kernel/internal/session/program"
 	"github.com/takeaway/takeaway/kernel/internal/session/toolchain"
+	"github.com/takeaway/takeaway/kernel/internal/session/traceback"
 )
 
 // A Session is one notebook's state. It is not safe for concurrent use, but
@@ -28,7 +30,7 @@ type Session struct {
 	checker assist.Checker
 
 	memory
-	cells    cells
+	cells    traceback.Cells
 	displays map[string]bool // the display IDs seen
 
 	// What commands have set.
@@ -65,7 +67,7 @@ func New(c Config) (*Session, error) {
 	if err != nil {
 		return nil, errors.Join(err, os.Remove(scratch))
 	}
-	s := &Session{config: c, scratch: scratch, keeper: keeper, dir: dir, cells: cells{}, displays: make(map[string]bool)}
+	s := &Session{config: c, scratch: scratch, keeper: keeper, dir: dir, cells: traceback.Cells{}, displays: make(map[string]bool)}
 	s.env = slices.Concat(os.Environ(), c.Env)
 	s.setenv("GONB_DIR", dir)
 	s.setenv("GONB_TMP_DIR", scratch)
@@ -132,7 +134,7 @@ type execution struct {
 	request Request
 	cell    *cell.Cell
 	sink    Sink
-	out     *outlet
+	out     *output.Outlet
 
 	// What the cell's commands have asked for.
 	args      []string
@@ -140,18 +142,17 @@ type execution struct {
 	exec      *cell.Command
 	nextInput *process.Input // for the next shell line
 
-	runs  bool // the cell has a program to run, and not just declarations to check
 	built bool // the cell's Go code compiled
 }
 
 // Execute runs a cell: first its commands, in order, and then its Go code. The
-// error, if any, is an *Error. Cancelling ctx interrupts the cell.
+// error, if any, is a *traceback.Error. Cancelling ctx interrupts the cell.
 func (s *Session) Execute(ctx context.Context, r Request, sink Sink) error {
 	source := cell.NewSource(r.Source)
-	s.cells.add(source, r.Number, s.program)
-	x := &execution{Session: s, request: r, sink: sink, out: newOutlet(sink, s.cells, s.displays)}
+	s.cells.Add(source, r.Number, s.program)
+	x := &execution{Session: s, request: r, sink: sink, out: output.New(sink, s.cells.Number, s.displays)}
 	before := s.memory
-	err := errors.Join(x.run(ctx, source), x.out.close())
+	err := errors.Join(x.run(ctx, source), x.out.Close())
 	if err == nil {
 		return nil
 	}

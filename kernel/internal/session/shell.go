@@ -52,7 +52,7 @@ func (x *execution) runCommand(ctx context.Context, command process.Command, inp
 	}
 	err := x.keeper.Run(ctx, command, input, x.out)
 	if exit := (*exec.ExitError)(nil); errors.As(err, &exit) {
-		fmt.Fprintln(x.out.notes("stderr"), exit)
+		fmt.Fprintln(x.out.Notes("stderr"), exit)
 		return nil
 	}
 	return err
@@ -76,7 +76,7 @@ func (x *execution) writeFile(_ context.Context, c cell.Command) error {
 	if err := errors.Join(err, file.Close()); err != nil {
 		return err
 	}
-	fmt.Fprintf(x.out.notes("stderr"), "Wrote %d bytes to %s\n", len(c.Text), file.Name())
+	fmt.Fprintf(x.out.Notes("stderr"), "Wrote %d bytes to %s\n", len(c.Text), file.Name())
 	return nil
 }
 
@@ -86,7 +86,7 @@ func (x *execution) capture(_ context.Context, c cell.Command) error {
 	if err != nil {
 		return err
 	}
-	return x.out.copyTo(file)
+	return x.out.CopyTo(file)
 }
 
 // create opens the file of a command that takes "[-a] FILE".

@@ -7,12 +7,10 @@ import (
 	"fmt"
 	"go/types"
 	"path/filepath"
-	"slices"
 
 	"github.com/takeaway/takeaway/kernel/internal/session/cell"
 	"github.com/takeaway/takeaway/kernel/internal/session/keep"
 	"github.com/takeaway/takeaway/kernel/internal/session/program"
-	"github.com/takeaway/takeaway/kernel/internal/session/toolchain"
 )
 
 // shortForm is the state of the short form: bare statements and the variables
@@ -28,67 +26,27 @@ type shortForm struct {
 	assigned []*cell.Decl
 }
 
-// plan says how to run the cell, given the declarations with the cell's merged in.
-func (x *execution) plan(ctx context.Context, next program.Program) (plan, error) {
-	p, err := x.plainPlan()
-	if err == nil && x.cell.Bare != nil {
-		p.entries, err = x.bareEntries()
-	}
-	if err != nil {
-		return p, err
-	}
+// keptDir is the folder of the kept variables' files.
+func (s *Session) keptDir() string { return filepath.Join(s.scratch, ".kept") }
 
-	dir := filepath.Join(x.scratch, ".kept")
-	var planned *keep.Plan
-	p.env = []string{keep.Env(dir)}
-	p.rewrite = func(job *toolchain.Job, final plan) (err error) {
-		in := keep.Input{Cell: x.cell, Program: next, Test: x.test, Unseen: x.tools.HasOtherSource()}
-		in.Unit = func(extra *cell.Decl) program.Unit {
-			return x.needed(next, append(slices.Clip(final.entries), extra)...)
-		}
-		env := shortEnvironment{x, ctx, slices.Concat(final.imports, next.Imports())}
-		if planned, err = x.short.store.Plan(in, env); planned == nil {
-			return x.shortError(err)
-		}
-		job.Source, job.Imports = planned.Source, planned.Imports
-		return planned.Start(dir)
+// planKept returns the cell's file with code that restores and saves kept
+// variables, or nil if the cell needs none.
+func (x *execution) planKept(ctx context.Context, plan *program.Plan) (*keep.Plan, error) {
+	in := keep.Input{Cell: x.cell, Program: plan.Program, Unit: plan.With, Test: x.test, Unseen: plan.OtherSource}
+	kept, err := x.short.store.Plan(in, shortEnvironment{x, ctx, plan.Imports})
+	if kept == nil {
+		return nil, x.shortError(err)
 	}
-	p.after = func(err error) error {
-		x.remind()
-		if planned != nil && x.runs {
-			if err != nil && ctx.Err() == nil && planned.EndedWell(dir) {
-				err = nil
-			}
-			err = x.finishShort(planned, dir, cmp.Or(err, ctx.Err()))
-		}
-		x.short.store = x.short.store.Yield(x.program.Decls())
-		x.short.store.Sweep(dir)
-		x.noteLost(err)
-		return err
-	}
-	return p, nil
+	return kept, kept.Start(x.keptDir())
 }
 
-// bareEntries returns a func main of the statements outside functions, and then
-// of those under %%, whose variables end with the cell.
-func (x *execution) bareEntries() ([]*cell.Decl, error) {
-	c := x.cell
-	if c.Main != nil || x.exec != nil || x.test {
-		return nil, &cell.Error{Position: c.Bare.Start, Message: "this statement is outside any function, " +
-			"which a cell with func main, %exec or %test does not allow: move it into a function, or to a cell of its own"}
+// takeKept takes in what the cell's program saved, given how it ended, and returns the cell's error.
+func (x *execution) takeKept(ctx context.Context, kept *keep.Plan, ended error) error {
+	if ended != nil && ctx.Err() == nil && kept.EndedWell(x.keptDir()) {
+		ended = nil
 	}
-	all := &cell.Block{Statements: c.Bare.Statements, Refs: cell.Refs{}}
-	all.Refs.Add(c.Bare.Refs)
-	if c.Body != nil {
-		all.Statements = slices.Concat(all.Statements, []cell.Fragment{cell.Generated("{")}, c.Body.Statements, []cell.Fragment{cell.Generated("}")})
-		all.Refs.Add(c.Body.Refs)
-	}
-	return []*cell.Decl{mainOf(c.Bare.Start, all, true)}, nil
-}
-
-// finishShort takes in what the cell's program saved, given how it ended.
-func (x *execution) finishShort(planned *keep.Plan, dir string, ended error) error {
-	outcome, err := planned.Finish(dir, ended == nil)
+	ended = cmp.Or(ended, ctx.Err())
+	outcome, err := kept.Finish(x.keptDir(), ended == nil)
 	if err != nil {
 		return x.shortError(err)
 	}
@@ -98,15 +56,22 @@ func (x *execution) finishShort(planned *keep.Plan, dir string, ended error) err
 	}
 	x.noteAssigned(outcome.Assigned)
 	for _, notice := range outcome.Notices {
-		fmt.Fprintln(x.out.notes("stderr"), notice)
+		fmt.Fprintln(x.out.Notes("stderr"), notice)
 	}
 	return ended
+}
+
+// tidyKept forgets the kept variables that are gone after a cell with the given error.
+func (x *execution) tidyKept(err error) {
+	x.short.store = x.short.store.Yield(x.program.Decls())
+	x.short.store.Sweep(x.keptDir())
+	x.noteLost(err)
 }
 
 // shortError keeps a fault that has a place from being called a syntax error.
 func (x *execution) shortError(err error) error {
 	if fault, ok := errors.AsType[*cell.Error](err); ok {
-		return x.errorAt("Error", fault.Position, fault.Message)
+		return x.cells.At("Error", fault.Position, fault.Message)
 	}
 	return err
 }
@@ -119,7 +84,7 @@ type shortEnvironment struct {
 }
 
 func (e shortEnvironment) Imports(unit program.Unit) ([]cell.Import, error) {
-	return e.x.importsOf(e.ctx, unit, e.known, e.x.tools.Load)
+	return unit.ChooseImports(e.known, e.x.tools.Catalog(e.ctx))
 }
 
 func (e shortEnvironment) Packages(paths []string) []*types.Package {
@@ -127,11 +92,11 @@ func (e shortEnvironment) Packages(paths []string) []*types.Package {
 	for _, path := range paths {
 		unit.Imports = append(unit.Imports, cell.Import{Name: "_", Path: path})
 	}
-	checked, err := e.x.check(e.ctx, unit)
+	pkgs, err := e.x.tools.Load(e.ctx, unit.Paths())
 	if err != nil {
 		return nil // the build will say why
 	}
-	return checked.Package.Imports()
+	return e.x.checker.Check(unit.Render(), pkgs).Package.Imports()
 }
 
 // listing returns a line for %ls on each kept variable.

@@ -36,9 +36,9 @@ func (x *execution) noteLost(err error) {
 var undefinedName = regexp.MustCompile(`^undefined: ([\pL\pN_]+)`)
 
 // advice returns lines to add below a compiler's message, such as "undefined: x".
-func (x *execution) advice(message string) []string {
-	if m := undefinedName.FindStringSubmatch(strings.TrimSpace(message)); m != nil && x.short.lost[m[1]] != "" {
-		return []string{x.short.lost[m[1]]}
+func (f shortForm) advice(message string) []string {
+	if m := undefinedName.FindStringSubmatch(strings.TrimSpace(message)); m != nil && f.lost[m[1]] != "" {
+		return []string{f.lost[m[1]]}
 	}
 	return nil
 }
@@ -63,7 +63,7 @@ func (x *execution) remind() {
 				continue
 			}
 			if i := slices.IndexFunc(d.Names, func(name string) bool { _, uses := block.Refs[name]; return uses }); i >= 0 {
-				fmt.Fprintf(x.out.notes("stderr"), "%s is declared with var, so every cell computes it afresh, without earlier cells' changes. "+
+				fmt.Fprintf(x.out.Notes("stderr"), "%s is declared with var, so every cell computes it afresh, without earlier cells' changes. "+
 					"For a variable that lasts, write %[1]s := … instead.\n", d.Names[i])
 				return true
 			}

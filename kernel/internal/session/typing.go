@@ -136,7 +136,7 @@ func (s *Session) draftUnit(c *cell.Cell) (program.Unit, []cell.Import) {
 	}
 	main := c.Main
 	if main == nil {
-		main = mainOf(cell.Position{}, statements, false)
+		main = program.Main(cell.Position{}, statements, false)
 	}
 	kept, imports := s.short.declarations()
 	prog := s.program.Merge(&cell.Cell{Decls: kept, Imports: imports}).Merge(c)
@@ -145,7 +145,7 @@ func (s *Session) draftUnit(c *cell.Cell) (program.Unit, []cell.Import) {
 
 // checkDraft type-checks a unit with those of its imports that are at hand.
 func (s *Session) checkDraft(ctx context.Context, unit program.Unit, known []cell.Import) *assist.Checked {
-	unit.Imports, _ = s.importsOf(ctx, unit, known, s.tools.LoadOffline)
+	unit.Imports, _ = unit.ChooseImports(known, s.tools.OfflineCatalog(ctx))
 	pkgs, err := s.tools.LoadOffline(ctx, unit.Paths())
 	if err != nil {
 		pkgs, _ = s.tools.LoadOffline(ctx, nil)

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/takeaway/takeaway/kernel/internal/session"
+	"github.com/takeaway/takeaway/kernel/internal/session/output"
 )
 
 func (s *server) execute(ctx context.Context, r request) (content, error) {
@@ -29,7 +30,7 @@ func (s *server) execute(ctx context.Context, r request) (content, error) {
 		s.count++
 		s.history.add(s.count, fields.Code)
 	}
-	out := &output{server: s, request: r, silent: fields.Silent}
+	out := &sink{server: s, request: r, silent: fields.Silent}
 	out.publish("execute_input", content{"code": fields.Code, "execution_count": s.count})
 
 	err := s.session.Execute(ctx, session.Request{Source: fields.Code, Number: s.count, AllowInput: fields.AllowStdin}, out)
@@ -49,22 +50,22 @@ func (s *server) execute(ctx context.Context, r request) (content, error) {
 	return reply, nil
 }
 
-// output is the session.Sink of one execute request.
-type output struct {
+// sink is the session.Sink of one execute request.
+type sink struct {
 	*server
 	request request
 	silent  bool
 }
 
-func (o *output) publish(msgType string, c content) {
+func (o *sink) publish(msgType string, c content) {
 	if !o.silent {
 		o.iopub.publish(o.request.Message, msgType, c)
 	}
 }
 
-func (o *output) Stream(name, text string) { o.publish("stream", content{"name": name, "text": text}) }
+func (o *sink) Stream(name, text string) { o.publish("stream", content{"name": name, "text": text}) }
 
-func (o *output) Display(d session.Display) {
+func (o *sink) Display(d output.Display) {
 	c := content{"data": d.Data, "metadata": d.Metadata}
 	if d.Metadata == nil {
 		c["metadata"] = content{}
@@ -87,7 +88,7 @@ func (o *output) Display(d session.Display) {
 
 // Input prompts the client that sent the cell, whose stdin socket has the same
 // identity as its shell socket.
-func (o *output) Input(ctx context.Context, prompt string, password bool) (string, error) {
+func (o *sink) Input(ctx context.Context, prompt string, password bool) (string, error) {
 	for len(o.answers) > 0 { // to prompts that were withdrawn
 		<-o.answers
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/takeaway/takeaway/kernel/internal/jupyter/wire"
 	"github.com/takeaway/takeaway/kernel/internal/session"
+	"github.com/takeaway/takeaway/kernel/internal/session/traceback"
 )
 
 // content is the content of an outgoing message.
@@ -48,9 +49,9 @@ func read(r request, fields any) error {
 
 // failure is the content of an error, in a reply or on IOPub.
 func failure(err error) content {
-	e, ok := errors.AsType[*session.Error](err)
+	e, ok := errors.AsType[*traceback.Error](err)
 	if !ok {
-		e = &session.Error{Name: "Error", Value: err.Error(), Traceback: []string{err.Error()}}
+		e = &traceback.Error{Name: "Error", Value: err.Error(), Traceback: []string{err.Error()}}
 	}
 	return content{"status": "error", "ename": e.Name, "evalue": e.Value, "traceback": e.Traceback}
 }

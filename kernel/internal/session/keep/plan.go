@@ -26,7 +26,7 @@ type Input struct {
 	Cell    *cell.Cell
 	Program program.Program // with the cell merged in
 	// Unit returns the cell's declarations, its func main among them, and what extra needs too.
-	Unit func(extra *cell.Decl) program.Unit
+	Unit func(extra ...*cell.Decl) program.Unit
 	Test bool
 	// Unseen is whether the program has other source files, which may call any function.
 	Unseen bool

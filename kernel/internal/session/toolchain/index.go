@@ -7,7 +7,6 @@ import (
 	"go/parser"
 	"go/token"
 	"maps"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -26,47 +25,6 @@ type Candidate struct {
 func (t *Toolchain) Names(ctx context.Context) ([]string, error) {
 	err := t.loadIndex(ctx)
 	return slices.Sorted(maps.Keys(t.table.Index)), err
-}
-
-// Find returns the path of the package that the code means by name, given the
-// members that it takes from it, or "". The standard library and takeaway's come
-// first, and then the other modules in go.mod and go.work.
-func (t *Toolchain) Find(ctx context.Context, name string, members []string) (string, error) {
-	if err := t.loadIndex(ctx); err != nil {
-		return "", err
-	}
-	candidates := t.table.Index[name]
-	if len(candidates) == 0 {
-		if err := t.searchModules(ctx, name); err != nil {
-			return "", err
-		}
-		candidates = t.table.Index[name]
-	}
-	switch len(candidates) {
-	case 0:
-		return "", nil
-	case 1:
-		return candidates[0].Path, nil
-	}
-	best, most := "", -1
-	for _, c := range candidates {
-		exports, found := t.Exports(c.Files), 0
-		for _, member := range members {
-			if exports[member] != "" {
-				found++
-			}
-		}
-		if found > most {
-			best, most = c.Path, found
-		}
-	}
-	return best, nil
-}
-
-// IsStandard reports whether an import path is in the standard library.
-func (t *Toolchain) IsStandard(importPath string) bool {
-	info, err := os.Stat(filepath.Join(t.settings.env["GOROOT"], "src", importPath))
-	return err == nil && info.IsDir()
 }
 
 // Candidates returns the standard and library packages of the given name.

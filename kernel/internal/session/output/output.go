@@ -1,4 +1,6 @@
-package session
+// Package output gathers what a cell writes and displays into few messages of valid
+// text, within limits. It knows no processes, files or sockets.
+package output
 
 import (
 	"bytes"
@@ -8,7 +10,6 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -20,24 +21,40 @@ import (
 
 // Limits on one cell's output. Past them the program goes on, unheard.
 const (
-	// maxText stays below the 3 MB that Jupyter's server lets through in a burst.
-	maxText         = 2 << 20
-	keptTail        = 4 << 10 // of each stream, shown after a cut
-	maxDisplays     = 10_000
+	// MaxText stays below the 3 MB that Jupyter's server lets through in a burst.
+	MaxText         = 2 << 20
+	KeptTail        = 4 << 10 // of each stream, shown after a cut
+	MaxDisplays     = 10_000
 	maxDisplayBytes = 64 << 20
-	// orderedMessages is how many messages keep the exact order of the two
+	// OrderedMessages is how many messages keep the exact order of the two
 	// streams. Jupyter's server drops output past 3,000 messages in a burst.
-	orderedMessages = 2_000
+	OrderedMessages = 2_000
 	// gather is how long output waits for more to join it.
 	gather = 40 * time.Millisecond
 )
 
-// An outlet turns what a cell writes into few messages of valid text, within limits.
-type outlet struct {
-	mu    sync.Mutex
-	sink  Sink
-	cells cells
-	known map[string]bool // display IDs
+// A Sink takes a cell's output.
+type Sink interface {
+	// Stream adds valid UTF-8 to the stream "stdout" or "stderr".
+	Stream(name, text string)
+	// Display shows rich output.
+	Display(d Display)
+}
+
+// A Display is rich output.
+type Display struct {
+	Data, Metadata map[string]any // ready for JSON, with images in base64
+	ID             string
+	Update         bool // it replaces the earlier displays with this ID
+	Result         bool // it is the value of the cell's final expression
+}
+
+// An Outlet takes the output of one run of one cell. It is safe for concurrent use.
+type Outlet struct {
+	mu     sync.Mutex
+	sink   Sink
+	reword func(string) string
+	known  map[string]bool // display IDs
 
 	pending  []chunk
 	updates  map[string]Display // the latest of each ID
@@ -48,7 +65,7 @@ type outlet struct {
 
 	text, displays, displayBytes int
 
-	copy    *os.File // for %capture
+	copy    io.WriteCloser // for %capture
 	copyErr error
 }
 
@@ -57,18 +74,20 @@ type chunk struct {
 	text   []byte
 }
 
-func newOutlet(sink Sink, cells cells, known map[string]bool) *outlet {
-	return &outlet{sink: sink, cells: cells, known: known,
+// New returns an outlet that passes all text through reword. It adds to known the
+// IDs of its displays, so that a later cell's outlet can update them.
+func New(sink Sink, reword func(string) string, known map[string]bool) *Outlet {
+	return &Outlet{sink: sink, reword: reword, known: known,
 		updates: make(map[string]Display), partial: make(map[string][]byte), tail: make(map[string][]byte)}
 }
 
 // Print takes what a child has written.
-func (o *outlet) Print(stream string, text []byte) {
+func (o *Outlet) Print(stream string, text []byte) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	o.capture(text)
-	room := max(maxText-o.text, 0)
-	wasCut := o.text > maxText
+	room := max(MaxText-o.text, 0)
+	wasCut := o.text > MaxText
 	o.text += len(text)
 	shown := append(o.partial[stream], text[:min(room, len(text))]...)
 	whole := wholeCharacters(shown)
@@ -79,10 +98,10 @@ func (o *outlet) Print(stream string, text []byte) {
 	}
 	if !wasCut {
 		o.flushLocked()
-		o.add("stderr", fmt.Appendf(nil, "\n[Output is truncated here, at the limit of %d MiB a cell. The program goes on: interrupt the kernel to stop it.]\n", maxText>>20))
+		o.add("stderr", fmt.Appendf(nil, "\n[Output is truncated here, at the limit of %d MiB a cell. The program goes on: interrupt the kernel to stop it.]\n", MaxText>>20))
 	}
 	tail := slices.Concat(o.tail[stream], o.partial[stream], text[room:])
-	o.tail[stream], o.partial[stream] = tail[max(len(tail)-keptTail, 0):], nil
+	o.tail[stream], o.partial[stream] = tail[max(len(tail)-KeptTail, 0):], nil
 }
 
 // wholeCharacters returns the length of text without an unfinished last character.
@@ -98,11 +117,11 @@ func wholeCharacters(text []byte) int {
 	return len(text)
 }
 
-// notes returns a writer for the kernel's own messages, which are never cut.
-func (o *outlet) notes(stream string) io.Writer { return noteWriter{o, stream} }
+// Notes returns a writer for the kernel's own messages, which are never cut.
+func (o *Outlet) Notes(stream string) io.Writer { return noteWriter{o, stream} }
 
 type noteWriter struct {
-	o      *outlet
+	o      *Outlet
 	stream string
 }
 
@@ -113,12 +132,12 @@ func (w noteWriter) Write(text []byte) (int, error) {
 	return len(text), nil
 }
 
-func (o *outlet) add(stream string, text []byte) {
+func (o *Outlet) add(stream string, text []byte) {
 	if len(text) == 0 {
 		return
 	}
 	i := len(o.pending) - 1
-	if o.messages > orderedMessages && i > 0 && o.pending[i].stream != stream {
+	if o.messages > OrderedMessages && i > 0 && o.pending[i].stream != stream {
 		i--
 	}
 	if i < 0 || o.pending[i].stream != stream {
@@ -129,25 +148,26 @@ func (o *outlet) add(stream string, text []byte) {
 	o.schedule()
 }
 
-func (o *outlet) schedule() {
+func (o *Outlet) schedule() {
 	if o.timer == nil {
-		o.timer = time.AfterFunc(gather, o.flush)
+		o.timer = time.AfterFunc(gather, o.Flush)
 	}
 }
 
-func (o *outlet) flush() {
+// Flush sends what is waiting.
+func (o *Outlet) Flush() {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	o.flushLocked()
 }
 
-func (o *outlet) flushLocked() {
+func (o *Outlet) flushLocked() {
 	if o.timer != nil {
 		o.timer.Stop()
 		o.timer = nil
 	}
 	for _, c := range o.pending {
-		o.sink.Stream(c.stream, o.cells.number(strings.ToValidUTF8(string(c.text), "\uFFFD")))
+		o.sink.Stream(c.stream, o.reword(strings.ToValidUTF8(string(c.text), "\uFFFD")))
 	}
 	for _, id := range slices.Sorted(maps.Keys(o.updates)) {
 		o.sink.Display(o.updates[id])
@@ -157,7 +177,7 @@ func (o *outlet) flushLocked() {
 }
 
 // Show takes a child's display.
-func (o *outlet) Show(r pipe.Record) {
+func (o *Outlet) Show(r pipe.Record) {
 	d := Display{Data: make(map[string]any), Metadata: r.Metadata, ID: r.DisplayID, Result: r.Metadata[pipe.ResultKey] == true}
 	delete(d.Metadata, pipe.ResultKey)
 	for mime, value := range r.Data {
@@ -168,10 +188,11 @@ func (o *outlet) Show(r pipe.Record) {
 		}
 		d.Data[mime] = value
 	}
-	o.display(d)
+	o.Display(d)
 }
 
-func (o *outlet) display(d Display) {
+// Display shows d, or updates the displays that have its ID.
+func (o *Outlet) Display(d Display) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	if o.copy != nil { // a chart is too large to convert for nothing
@@ -187,12 +208,12 @@ func (o *outlet) display(d Display) {
 		o.schedule()
 		return
 	}
-	over := func() bool { return o.displays > maxDisplays || o.displayBytes > maxDisplayBytes }
+	over := func() bool { return o.displays > MaxDisplays || o.displayBytes > maxDisplayBytes }
 	if over() {
 		return
 	}
 	if o.displays, o.displayBytes = o.displays+1, o.displayBytes+size; over() {
-		o.add("stderr", fmt.Appendf(nil, "[Displays are dropped from here, at the limit of %d displays or %d MiB a cell.]\n", maxDisplays, maxDisplayBytes>>20))
+		o.add("stderr", fmt.Appendf(nil, "[Displays are dropped from here, at the limit of %d displays or %d MiB a cell.]\n", MaxDisplays, maxDisplayBytes>>20))
 		return
 	}
 	if d.ID != "" {
@@ -228,8 +249,8 @@ func sizeOf(d Display) (size int, err error) {
 	return size, nil
 }
 
-// copyTo copies the output from now on, uncut, to a file that the outlet closes.
-func (o *outlet) copyTo(file *os.File) error {
+// CopyTo copies the output from now on, uncut, to a file that the outlet closes.
+func (o *Outlet) CopyTo(file io.WriteCloser) error {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	if o.copy != nil {
@@ -239,23 +260,23 @@ func (o *outlet) copyTo(file *os.File) error {
 	return nil
 }
 
-func (o *outlet) capture(text []byte) {
+func (o *Outlet) capture(text []byte) {
 	if o.copy != nil && o.copyErr == nil {
 		_, o.copyErr = o.copy.Write(text)
 	}
 }
 
-// close sends all that is left.
-func (o *outlet) close() error {
+// Close sends all that is left.
+func (o *Outlet) Close() error {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if o.text > maxText {
+	if o.text > MaxText {
 		o.flushLocked()
 		o.add("stderr", fmt.Appendf(nil, "[The cell printed %d bytes in all. They end with:]\n", o.text))
 	}
 	for _, stream := range []string{"stdout", "stderr"} {
 		tail := o.tail[stream]
-		if _, lines, ok := bytes.Cut(tail, []byte("\n")); ok && len(tail) == keptTail && len(lines) > 0 {
+		if _, lines, ok := bytes.Cut(tail, []byte("\n")); ok && len(tail) == KeptTail && len(lines) > 0 {
 			tail = lines
 		}
 		o.add(stream, slices.Concat(o.partial[stream], tail))

@@ -1,4 +1,4 @@
-package session
+package traceback
 
 import (
 	"fmt"
@@ -13,17 +13,17 @@ import (
 	"github.com/takeaway/takeaway/kernel/internal/session/program"
 )
 
-// cells holds, by label, the cells that errors may point to.
-type cells map[string]numberedCell
+// Cells holds, by label, the cells that errors may point to.
+type Cells map[string]numberedCell
 
 type numberedCell struct {
 	*cell.Source
 	number int // of its latest run
 }
 
-// add records a cell. Once there are many, those that no remembered declaration
+// Add records a cell. Once there are many, those that no remembered declaration
 // comes from are let go.
-func (cs cells) add(source *cell.Source, number int, remembered program.Program) {
+func (cs Cells) Add(source *cell.Source, number int, remembered program.Program) {
 	const spare = 64 << 20
 	size := 0
 	for _, c := range cs {
@@ -44,8 +44,8 @@ func (cs cells) add(source *cell.Source, number int, remembered program.Program)
 // labelInPath matches a label, with the folder that some tools put before it.
 var labelInPath = regexp.MustCompile(`(?:[^\s:"'(=]*/)?(` + cell.LabelPattern + `)`)
 
-// number replaces the labels in text, such as a log line's file name, by "cell-7".
-func (cs cells) number(text string) string {
+// Number replaces the labels in text, such as a log line's file name, by "cell-7".
+func (cs Cells) Number(text string) string {
 	if !strings.Contains(text, "cell-") {
 		return text
 	}
@@ -60,7 +60,7 @@ func (cs cells) number(text string) string {
 // place returns "cell 7, line 2", and the source there with a caret under the
 // column, or under the line's start if the column is unknown. It notes the place
 // in e if it is the first.
-func (cs cells) place(e *Error, at cell.Position) (name string, quote []string, ok bool) {
+func (cs Cells) place(e *Error, at cell.Position) (name string, quote []string, ok bool) {
 	c, ok := cs[at.Label]
 	if !ok || at.Line < 1 {
 		return "", nil, false

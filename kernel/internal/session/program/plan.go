@@ -1,0 +1,119 @@
+package program
+
+import (
+	"go/token"
+	"slices"
+	"strings"
+
+	"github.com/takeaway/takeaway/kernel/internal/session/cell"
+)
+
+// Options holds what decides a cell's file besides its Go code.
+type Options struct {
+	Exec        *cell.Command // its %exec line, if any
+	Test        bool          // it has a %test line
+	OtherSource bool          // the file is built with others, which may use anything
+}
+
+// A Plan is the Go file that runs a cell.
+type Plan struct {
+	Options
+	Program Program       // with the cell merged in; to be remembered if the file compiles
+	Unit    Unit          // the file
+	Imports []cell.Import // all that it may use without asking the catalog
+	Runs    bool          // if not, there are only declarations to check
+
+	main *cell.Decl
+}
+
+// Plan goes from a parsed cell to its Go file. A fault of the cell's is a *cell.Error.
+func (p Program) Plan(c *cell.Cell, o Options, catalog Catalog) (*Plan, error) {
+	main, err := mainFor(c, o)
+	if err != nil {
+		return nil, err
+	}
+	next := p.Merge(c)
+	plan := &Plan{Options: o, Program: next, Runs: main != nil || o.Test || next.acts(c), main: main}
+	if main == nil {
+		plan.main = Main(cell.Position{}, nil, false)
+	}
+	var effects []cell.Import
+	if plan.Runs {
+		if effects, err = next.effects(catalog); err != nil {
+			return nil, err
+		}
+	}
+	plan.Imports = slices.Concat([]cell.Import{flagImport}, effects, next.imports)
+	plan.Unit = plan.With()
+	plan.Unit.Imports, err = plan.Unit.ChooseImports(plan.Imports, catalog)
+	return plan, err
+}
+
+// With returns func main, the extra declarations and all that they need, without imports.
+func (p *Plan) With(extra ...*cell.Decl) Unit {
+	entries := append([]*cell.Decl{p.main}, extra...)
+	switch {
+	case p.Test || p.OtherSource: // code that we cannot see may use anything
+		return p.Program.Whole(entries...)
+	case p.Runs:
+		return p.Program.Unit(entries...)
+	}
+	return p.Program.Outline(entries...)
+}
+
+// acts reports whether a cell with no main does something all the same. An
+// earlier cell's variables are not worth a run by themselves.
+func (p Program) acts(c *cell.Cell) bool {
+	return slices.ContainsFunc(c.Decls, func(d *cell.Decl) bool { return d.Acts }) ||
+		slices.ContainsFunc(p.decls, func(d *cell.Decl) bool { return d.Acts && d.Kind == token.FUNC }) ||
+		slices.ContainsFunc(c.Imports, func(imp cell.Import) bool { return imp.Name == "_" })
+}
+
+// mainFor returns the cell's func main, or nil: its bare statements, the call that
+// %exec names, the statements under its %%, or the one that it declares.
+func mainFor(c *cell.Cell, o Options) (*cell.Decl, error) {
+	switch {
+	case c.Bare != nil && (c.Main != nil || o.Exec != nil || o.Test):
+		return nil, &cell.Error{Position: c.Bare.Start, Message: "this statement is outside any function, " +
+			"which a cell with func main, %exec or %test does not allow: move it into a function, or to a cell of its own"}
+	case c.Bare != nil:
+		all := &cell.Block{Statements: c.Bare.Statements, Refs: cell.Refs{}}
+		all.Refs.Add(c.Bare.Refs)
+		if c.Body != nil { // in a block, since its variables end with the cell
+			all.Statements = slices.Concat(all.Statements, []cell.Fragment{cell.Generated("{")}, c.Body.Statements, []cell.Fragment{cell.Generated("}")})
+			all.Refs.Add(c.Body.Refs)
+		}
+		return Main(c.Bare.Start, all, true), nil
+	case o.Exec != nil:
+		name := o.Exec.Args[0]
+		call := &cell.Block{Statements: []cell.Fragment{{Position: o.Exec.Position, Text: name + "()"}}, Refs: cell.Refs{name: nil}}
+		if pkg, member, ok := strings.Cut(name, "."); ok {
+			call.Refs = cell.Refs{pkg: {member}}
+		}
+		return Main(o.Exec.Position, call, true), nil
+	case c.Body != nil:
+		return Main(c.Body.Start, c.Body, true), nil
+	}
+	return c.Main, nil
+}
+
+// flagImport has a name that no cell's own can hide.
+var flagImport = cell.Import{Name: "_takeaway_flag", Path: "flag"}
+
+// Main wraps statements, which may be nil, in a func main placed at the given line.
+func Main(at cell.Position, body *cell.Block, parseFlags bool) *cell.Decl {
+	d := &cell.Decl{Kind: token.FUNC, Names: []string{"main"}, Refs: cell.Refs{}, Parts: []cell.Fragment{{Position: at, Text: "func main() {"}}}
+	if parseFlags {
+		d.Parts = append(d.Parts, cell.Generated(flagImport.Name+".Parse()"))
+		d.Refs[flagImport.Name] = []string{"Parse"}
+	}
+	if body != nil {
+		d.Refs.Add(body.Refs)
+		for _, statement := range body.Statements {
+			d.Parts = append(d.Parts, cell.Generated("\n"), statement)
+		}
+	}
+	// Deferred calls run at the brace, so it stays on the last line of the cell.
+	d.Parts = append(d.Parts, cell.Generated(" }"))
+	return d
+}
