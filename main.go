@@ -9,11 +9,12 @@ import (
 	"github.com/takeaway/takeaway/kernel/cli"
 )
 
-// files lets an installed binary work with no checkout: it holds the lessons and
-// the source of every package that their cells import.
+// files lets an installed binary work with no checkout: it holds the lessons, the
+// source of every package that their cells import, and what live reports build for the browser.
 //
 //go:embed go.mod go.sum notebooks/0*.ipynb
 //go:embed solvers charts kernel/display kernel/internal/incell
+//go:embed kernel/internal/session kernel/internal/export kernel/internal/cache
 var files embed.FS
 
 func main() { os.Exit(cli.Main(files)) }

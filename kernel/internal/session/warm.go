@@ -12,10 +12,11 @@ import (
 
 	"github.com/takeaway/takeaway/kernel/internal/cache/library"
 	"github.com/takeaway/takeaway/kernel/internal/session/keep"
+	"github.com/takeaway/takeaway/kernel/internal/session/toolchain"
 )
 
-// commonPackages are the standard packages that lessons and first cells use.
-var commonPackages = []string{
+// CommonPackages are the standard packages that lessons and first cells use.
+var CommonPackages = []string{
 	"bufio", "cmp", "container/heap", "container/list", "context", "flag", "fmt", "log", "maps", "math", "math/big", "math/bits",
 	"math/cmplx", "math/rand", "math/rand/v2", "os", "slices", "sort", "strconv", "strings", "text/tabwriter", "time",
 }
@@ -49,9 +50,15 @@ func (s *Session) compileLibrary(ctx context.Context) error {
 	if _, err := s.tools.Names(ctx); err != nil { // which saves the index of packages
 		return err
 	}
-	paths := slices.Concat(s.tools.Library().Packages, commonPackages, []string{keep.ShowPackage, keep.CarryPackage})
+	paths := slices.Concat(s.tools.Library().Packages, CommonPackages, []string{keep.ShowPackage, keep.CarryPackage})
 	if err := s.tools.Precompile(ctx, paths); err != nil {
 		return fmt.Errorf("cannot compile the packages that the lessons import: %w", err)
 	}
 	return nil
+}
+
+// Tools returns the toolchain of the notebook's module, as its cells have left it.
+func (s *Session) Tools(ctx context.Context) (*toolchain.Toolchain, error) {
+	err := s.prepare(ctx)
+	return s.tools, err
 }

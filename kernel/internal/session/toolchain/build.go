@@ -180,7 +180,7 @@ func (t *Toolchain) goBuild(ctx context.Context, job Job) (string, error) {
 		args = []string{"test", "-c", "-vet=off"}
 	}
 	args = slices.Concat(args, []string{"-o", program}, job.Flags, []string{"."})
-	_, err := t.goCommand(ctx, args...)
+	_, err := t.Go(ctx, nil, args...)
 	if failure, ok := err.(*Failure); ok {
 		got, getErr := t.get(ctx, failure.Output, job.Imports)
 		switch {
@@ -190,7 +190,7 @@ func (t *Toolchain) goBuild(ctx context.Context, job Job) (string, error) {
 			first, _, _ := strings.Cut(failure.Output, "; to add")
 			err = &Failure{first + "\n" + getErr.Error()}
 		case got:
-			_, err = t.goCommand(ctx, args...)
+			_, err = t.Go(ctx, nil, args...)
 		}
 	}
 	return program, err

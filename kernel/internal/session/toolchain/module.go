@@ -69,7 +69,7 @@ func (t *Toolchain) FixWork(ctx context.Context) ([]string, error) {
 	for _, dir := range workFolders(work, false) {
 		mod, _ := os.ReadFile(filepath.Join(dir, "go.mod"))
 		if path := modfile.ModulePath(mod); dir != t.dir && path != "" {
-			if _, err := t.goCommand(ctx, "mod", "edit", "-replace="+path+"="+dir); err != nil {
+			if _, err := t.Go(ctx, nil, "mod", "edit", "-replace="+path+"="+dir); err != nil {
 				return nil, err
 			}
 			rules = append(rules, path+" => "+dir)
@@ -157,7 +157,7 @@ func (t *Toolchain) get(ctx context.Context, complaint string, imports []string)
 	if t.Log != nil {
 		fmt.Fprintf(t.Log, "go get %s\n", strings.Join(wanted, " "))
 	}
-	if _, err := t.goCommand(ctx, append([]string{"get"}, wanted...)...); err != nil {
+	if _, err := t.Go(ctx, nil, append([]string{"get"}, wanted...)...); err != nil {
 		return false, err
 	}
 	return true, t.Refresh(ctx)
@@ -179,6 +179,6 @@ func (t *Toolchain) HasLibrary() bool {
 
 // UseWork writes a go.work that joins the module in dir to the scratch module.
 func (t *Toolchain) UseWork(ctx context.Context, dir string) error {
-	_, err := t.goCommand(ctx, "work", "init", ".", dir)
+	_, err := t.Go(ctx, nil, "work", "init", ".", dir)
 	return err
 }

@@ -71,9 +71,9 @@ func (t *Toolchain) run(ctx context.Context, env []string, name string, args ...
 	return stdout, err
 }
 
-// goCommand runs the go command that Refresh found.
-func (t *Toolchain) goCommand(ctx context.Context, args ...string) ([]byte, error) {
-	return t.run(ctx, nil, t.settings.goPath, args...)
+// Go runs the go command that Refresh found, with env added to its environment.
+func (t *Toolchain) Go(ctx context.Context, env []string, args ...string) ([]byte, error) {
+	return t.run(ctx, env, t.settings.goPath, args...)
 }
 
 // digest hashes a list of values unambiguously.
