@@ -15,19 +15,26 @@ import (
 
 func exportCommand(config session.Config) *cobra.Command {
 	o := export.Options{Session: config, Log: os.Stderr}
-	var format string
 	cmd := &cobra.Command{
 		Use:   "export [NOTEBOOK...]",
 		Short: "Run notebooks and write them as HTML reports that work offline",
 		Long: `Run Go notebooks, or with none named the built-in lessons, and write each as one
 HTML file that needs no network, with an index page. Python is not needed.`,
 		Args: func(cmd *cobra.Command, _ []string) error {
-			o.ToNotebook, o.OutputNamed = format == "notebook", cmd.Flags().Changed("output")
+			o.OutputNamed = cmd.Flags().Changed("output")
 			switch {
-			case format != "html" && !o.ToNotebook:
-				return fmt.Errorf("--to is %q, and must be html or notebook", format)
-			case o.ToNotebook && o.HideCode:
+			case o.Format != export.HTML && o.Format != export.Notebook:
+				return fmt.Errorf("--to is %q, and must be html or notebook", o.Format)
+			case o.Format == export.Notebook && o.HideCode:
 				return errors.New("--hide-code is for HTML; a notebook keeps its code")
+			case o.Student && o.Key:
+				return errors.New("--student and --key write different files; export twice, into different folders")
+			case o.Key && o.Format == export.Notebook:
+				return errors.New("--key writes a page; the notebook itself is its own key")
+			case o.Live && o.Format != export.HTML:
+				return errors.New("--live is for HTML")
+			case o.Live && o.HideCode:
+				return errors.New("--live lets the reader edit the code that --hide-code leaves out; choose one")
 			case o.Timeout < 0:
 				return fmt.Errorf("--timeout is %v, and must not be negative", o.Timeout)
 			case o.Output == "":
@@ -49,7 +56,10 @@ HTML file that needs no network, with an index page. Python is not needed.`,
 	}
 	flags := cmd.Flags()
 	flags.StringVarP(&o.Output, "output", "o", "reports", "write into the folder `DIR`")
-	flags.StringVar(&format, "to", "html", "write this `FORMAT`: html or notebook")
+	flags.StringVar(&o.Format, "to", export.HTML, "write this `FORMAT`: html or notebook")
+	flags.BoolVar(&o.Student, "student", false, "write the worksheet: exercises without their answers")
+	flags.BoolVar(&o.Key, "key", false, "write the worksheet's key, which also marks the students' files")
+	flags.BoolVar(&o.Live, "live", false, "let readers edit and run the cells, in the browser")
 	flags.BoolVar(&o.HideCode, "hide-code", false, "leave all code out of the reports")
 	flags.BoolVar(&o.NoExecute, "no-execute", false, "run nothing, and use the saved outputs")
 	flags.BoolVar(&o.AllowErrors, "allow-errors", false, "go on after a cell fails, and show its error")

@@ -25,11 +25,22 @@ import (
 	"github.com/takeaway/takeaway/kernel/internal/session"
 )
 
+// The formats that export writes.
+const (
+	HTML     = "html"
+	Notebook = "notebook"
+	PDF      = "pdf"
+)
+
 // Options are the export command's flags, and what it works with.
 type Options struct {
 	Output      string // a folder
 	OutputNamed bool   // the user chose it, so a notebook in it may be replaced by its result
-	ToNotebook  bool   // rather than to HTML
+	Format      string // HTML, Notebook or PDF
+	Student     bool   // write the worksheet
+	Key         bool   // write the worksheet's key
+	Live        bool   // let the reader run cells
+	Still       bool   // replace figures by pictures
 	HideCode    bool
 	NoExecute   bool
 	AllowErrors bool
@@ -72,7 +83,7 @@ func Run(ctx context.Context, inputs []Input, o Options) error {
 		})
 	}
 	group.Wait()
-	if !o.ToNotebook && slices.Contains(failures, nil) {
+	if o.Format == HTML && slices.Contains(failures, nil) {
 		failures = append(failures, e.writeIndex())
 	}
 	if ctx.Err() != nil {
@@ -83,7 +94,7 @@ func Run(ctx context.Context, inputs []Input, o Options) error {
 
 // target returns the file that an input is written to.
 func (e *exporter) target(input Input) string {
-	if e.ToNotebook {
+	if e.Format == Notebook {
 		return filepath.Join(e.Output, input.stem()+".ipynb")
 	}
 	return filepath.Join(e.Output, input.stem()+".html")
@@ -99,7 +110,7 @@ func (e *exporter) prepare(ctx context.Context, inputs []Input) error {
 			return fmt.Errorf("%s and %s would both be written to %s; export them to different folders", other.Name, input.Name, target)
 		}
 		writers[key] = input
-		if input.isFile(target) && !(e.ToNotebook && e.OutputNamed) {
+		if input.isFile(target) && (e.Format != Notebook || !e.OutputNamed || e.Student) {
 			return fmt.Errorf("%s would be replaced by its own export; choose a folder with -o", input.Name)
 		}
 	}
@@ -152,7 +163,11 @@ func (e *exporter) export(ctx context.Context, input Input) error {
 }
 
 func (e *exporter) encode(input Input) ([]byte, error) {
-	if e.ToNotebook {
+	extras, err := e.edit(input)
+	if err != nil {
+		return nil, err
+	}
+	if e.Format == Notebook {
 		return input.Notebook.Encode()
 	}
 	return report.Render(input.Notebook, report.Options{
@@ -161,8 +176,14 @@ func (e *exporter) encode(input Input) ([]byte, error) {
 		HideCode:  e.HideCode,
 		LinkIndex: e.linkIndex,
 		Libraries: e.libraries,
-		Warn:      func(message string) { e.log.Printf("Warning: %s: %s", input.Name, message) },
+		Warn:      e.warner(input),
+		Extras:    extras,
 	})
+}
+
+// warner returns the function that prints warnings about input.
+func (e *exporter) warner(input Input) func(message string) {
+	return func(message string) { e.log.Printf("Warning: %s: %s", input.Name, message) }
 }
 
 // writeIndex lists all the reports in the output folder, from earlier exports too.

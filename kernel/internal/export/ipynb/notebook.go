@@ -31,10 +31,19 @@ const (
 // A Cell is one cell of a notebook.
 type Cell struct {
 	Type    string
-	Source  string    // lines end in "\n", however they were saved; read-only
+	Source  string    // lines end in "\n", however they were saved
 	Count   int       // a code cell's execution count, or 0
 	Outputs []*Output // of a code cell
 	fields  object
+}
+
+// NewCell returns a cell with no outputs. With the id "", Encode supplies one if the notebook needs it.
+func NewCell(kind, id, source string) *Cell {
+	cell := &Cell{Type: kind, Source: source, fields: object{}}
+	if id != "" {
+		cell.fields["id"] = id
+	}
+	return cell
 }
 
 // The types of output.
@@ -65,7 +74,22 @@ func (b Bundle) Text(mime string) (string, bool) { return multiline(b[mime]) }
 // Title returns the title in the notebook's metadata, if any.
 func (n *Notebook) Title() string { return lookup[string](n.fields, "metadata", "title") }
 
-// Tags returns the cell's tags, each once.
+// ClearOutputs leaves the notebook as if it had never run.
+func (n *Notebook) ClearOutputs() {
+	for _, cell := range n.Cells {
+		cell.Count, cell.Outputs = 0, nil
+	}
+}
+
+// ID returns the cell's id. Notebooks before format 4.5 have none.
+func (c *Cell) ID() string { return lookup[string](c.fields, "id") }
+
+// Slide returns the cell's part in a slide show, such as "slide", "fragment" or "skip", or "" for none.
+func (c *Cell) Slide() string {
+	return strings.TrimPrefix(lookup[string](c.fields, "metadata", "slideshow", "slide_type"), "-")
+}
+
+// Tags returns the cell's tags as they were typed, each once.
 func (c *Cell) Tags() []string {
 	var tags []string
 	seen := make(map[string]bool)
@@ -77,10 +101,33 @@ func (c *Cell) Tags() []string {
 	return tags
 }
 
-// Tagged reports whether the cell has a tag. Tools differ on "remove-cell" and
-// "remove_cell", so give the first spelling, and either matches.
-func (c *Cell) Tagged(tag string) bool {
-	return slices.ContainsFunc(c.Tags(), func(has string) bool { return strings.ReplaceAll(has, "_", "-") == tag })
+// SetTags replaces the cell's tags.
+func (c *Cell) SetTags(tags ...string) {
+	list := make([]any, len(tags))
+	for i, tag := range tags {
+		list[i] = tag
+	}
+	metadata := clone(c.fields["metadata"])
+	metadata["tags"] = list
+	c.fields = clone(c.fields)
+	c.fields["metadata"] = metadata
+}
+
+// Labels returns the cell's tags in one spelling: "Remove_Cell " and "remove cell" are "remove-cell".
+func (c *Cell) Labels() []string {
+	labels := c.Tags()
+	for i, tag := range labels {
+		labels[i] = strings.Join(strings.Fields(strings.ToLower(strings.ReplaceAll(tag, "_", " "))), "-")
+	}
+	return labels
+}
+
+// Tagged reports whether the cell has a tag, which is given as Labels spells it.
+func (c *Cell) Tagged(tag string) bool { return slices.Contains(c.Labels(), tag) }
+
+// SectionCollapsed reports whether the author collapsed the cell's heading in JupyterLab.
+func (c *Cell) SectionCollapsed() bool {
+	return lookup[bool](c.fields, "metadata", "jp-MarkdownHeadingCollapsed") || lookup[bool](c.fields, "metadata", "heading_collapsed")
 }
 
 // SourceCollapsed reports whether the author collapsed the cell's input in JupyterLab.

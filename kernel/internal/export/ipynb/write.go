@@ -83,7 +83,10 @@ func (c *Cell) encode() object {
 		metadata["tags"] = append([]string{}, c.Tags()...)
 	}
 	source, _ := multiline(fields["source"]) // with its own line ends
-	fields["metadata"], fields["source"] = metadata, lines(source)
+	if lineEnds.Replace(source) != c.Source {
+		source = c.Source
+	}
+	fields["cell_type"], fields["metadata"], fields["source"] = c.Type, metadata, lines(source)
 	if len(lookup[object](fields, "attachments")) == 0 {
 		delete(fields, "attachments")
 	}

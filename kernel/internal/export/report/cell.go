@@ -12,6 +12,8 @@ import (
 
 // A block is a cell as the page's template lays it out.
 type block struct {
+	Cell                           *ipynb.Cell
+	Number                         int
 	Prose                          template.HTML
 	Code                           template.HTML
 	Outputs                        []template.HTML
@@ -25,6 +27,8 @@ func (r *renderer) block() (*block, error) {
 		return nil, nil
 	}
 	b := &block{
+		Cell:        cell,
+		Number:      r.position,
 		FoldAll:     cell.Tagged("hide-cell"),
 		FoldCode:    cell.Tagged("hide-input") || cell.SourceCollapsed(),
 		FoldOutputs: cell.Tagged("hide-output") || cell.OutputsCollapsed(),

@@ -11,7 +11,10 @@ import (
 	"embed"
 	"fmt"
 	"html/template"
+	"io/fs"
 	"regexp"
+	"slices"
+	"strings"
 	"sync"
 
 	"github.com/takeaway/takeaway/kernel/internal/cache/assets"
@@ -31,6 +34,12 @@ var templates = sync.OnceValue(func() *template.Template {
 			text, err := web.ReadFile("web/" + name)
 			return template.JS(text), err
 		},
+		"join": strings.Join,
+		"files": func(pattern string, except ...string) ([]string, error) {
+			folder, _ := fs.Sub(web, "web") // fails only for a malformed name
+			names, err := fs.Glob(folder, pattern)
+			return slices.DeleteFunc(names, func(name string) bool { return slices.Contains(except, name) }), err
+		},
 	}).ParseFS(web, "web/*.html"))
 })
 
@@ -48,6 +57,15 @@ type Options struct {
 	LinkIndex bool                      // link to the index page beside it
 	Libraries func() (Libraries, error) // called only if the page needs one
 	Warn      func(message string)      // told of whatever the page leaves out
+	Extras    []Extra
+}
+
+// An Extra is what another package adds to a page.
+type Extra struct {
+	Head    template.HTML // ends the head, and so comes before any figure
+	End     template.HTML // ends the body
+	Sources []string      // what the content security policy allows besides inline data, such as "'self'"
+	Maths   bool          // the page may come to show formulas, even if it has none now
 }
 
 // A renderer holds what one page's cells share.
@@ -70,13 +88,14 @@ type page struct {
 	Blocks         []*block
 	KaTeXStyle     template.CSS
 	KaTeXScript    template.JS
+	Extras         []Extra
 	Entries        []Entry // of the index
 }
 
 // Render returns the page for a notebook and its outputs.
 func Render(notebook *ipynb.Notebook, o Options) ([]byte, error) {
 	r := &renderer{Options: o, shared: map[string]bool{}, outline: outline{ids: map[string]int{}}}
-	p := page{LinkIndex: o.LinkIndex}
+	p := page{LinkIndex: o.LinkIndex, Extras: o.Extras}
 	for i, cell := range notebook.Cells {
 		r.cell, r.position = cell, i+1
 		b, err := r.block()
@@ -89,7 +108,7 @@ func Render(notebook *ipynb.Notebook, o Options) ([]byte, error) {
 	}
 	p.Title, p.HasHeading = cmp.Or(r.outline.title(), notebook.Title(), o.Name), r.outline.title() != ""
 	p.Summary, p.Contents = r.outline.summary, r.outline.contents()
-	if r.hasFormulas {
+	if r.hasFormulas || slices.ContainsFunc(o.Extras, func(e Extra) bool { return e.Maths }) {
 		if err := r.addKaTeX(&p); err != nil {
 			return nil, err
 		}

@@ -1,6 +1,7 @@
 // Opens the table of contents where it has a margin to stand in, and marks the section being read.
 (() => {
-  const box = /** @type {HTMLDetailsElement} */ (document.querySelector(".report-contents details"));
+  const box = document.querySelector(".report-contents details");
+  if (!(box instanceof HTMLDetailsElement)) return;
   const links = [...box.querySelectorAll("a")];
   const wide = matchMedia("screen and (min-width: 78rem)"); // as in page.css
 
