@@ -86,24 +86,24 @@ func (r result) has(texts ...string) {
 }
 
 func TestTags(t *testing.T) {
-	cell := func() object { return code("input", printed("stdout", "printed"), printed("stderr", "grumble")) }
+	cell := func() object { return code("source", printed("stdout", "printed"), printed("stderr", "grumble")) }
 	for tag, want := range map[string][]string{
-		"other":         {"input", "printed", "grumble", "!<details"},
-		"remove-cell":   {"!input", "!printed"},
-		"remove_cell":   {"!input", "!printed"},
-		"remove-input":  {"!input", "printed"},
-		"remove-output": {"input", "!printed"},
+		"other":         {"source", "printed", "grumble", "!<details"},
+		"remove-cell":   {"!source", "!printed"},
+		"remove_cell":   {"!source", "!printed"},
+		"remove-input":  {"!source", "printed"},
+		"remove-output": {"source", "!printed"},
 		"remove-stderr": {"printed", "!grumble"},
-		"hide-input":    {`<summary>Code</summary><pre class="report-code"><code>input`, `</details><div class="report-output">`},
+		"hide-input":    {`<summary>Code</summary><pre class="report-code"><code>source`, `</details><div class="report-output">`},
 		"hide-output":   {`</pre><details class="report-fold"><summary>Output`},
-		"hide-cell":     {"<summary>Hidden cell</summary>", "input", "printed"},
-		"setup":         {"!input", "!printed"},
+		"hide-cell":     {"<summary>Hidden cell</summary>", "source", "printed"},
+		"setup":         {"!source", "!printed"},
 	} {
 		render(t, Options{}, tagged(tag, cell())).has(want...)
 	}
 	render(t, Options{}, tagged("remove-cell", prose("secret"))).has("!secret")
 	render(t, Options{}, with(cell(), "metadata", object{"jupyter": object{"source_hidden": true}})).has("<summary>Code")
-	render(t, Options{HideCode: true}, cell(), tagged("hide-input", cell())).has("!input", "!<details", "printed")
+	render(t, Options{HideCode: true}, cell(), tagged("hide-input", cell())).has("!source", "!<details", "printed")
 }
 
 func TestSetUpCell(t *testing.T) {
