@@ -30,6 +30,7 @@ const (
 
 // A Cell is one cell of a notebook.
 type Cell struct {
+	Number  int // its place, from 1, in the file that was read; messages name it so
 	Type    string
 	Source  string    // lines end in "\n", however they were saved
 	Count   int       // a code cell's execution count, or 0
@@ -89,41 +90,25 @@ func (c *Cell) Slide() string {
 	return strings.TrimPrefix(lookup[string](c.fields, "metadata", "slideshow", "slide_type"), "-")
 }
 
-// Tags returns the cell's tags as they were typed, each once.
-func (c *Cell) Tags() []string {
-	var tags []string
-	seen := make(map[string]bool)
-	for _, value := range lookup[[]any](c.fields, "metadata", "tags") {
-		if tag, ok := value.(string); ok && !seen[tag] {
-			tags, seen[tag] = append(tags, tag), true
-		}
+// Metadata returns the cell's own metadata, so that a change to it is a change to the cell.
+func (c *Cell) Metadata() map[string]any {
+	if lookup[object](c.fields, "metadata") == nil {
+		c.fields["metadata"] = object{}
 	}
-	return tags
+	return lookup[object](c.fields, "metadata")
 }
 
-// SetTags replaces the cell's tags.
-func (c *Cell) SetTags(tags ...string) {
-	list := make([]any, len(tags))
-	for i, tag := range tags {
-		list[i] = tag
+// Unfold undoes all that folds the cell or the section under it.
+func (c *Cell) Unfold() {
+	for _, key := range []string{"jp-MarkdownHeadingCollapsed", "heading_collapsed", "collapsed"} {
+		delete(c.Metadata(), key)
 	}
-	metadata := clone(c.fields["metadata"])
-	metadata["tags"] = list
-	c.fields = clone(c.fields)
-	c.fields["metadata"] = metadata
-}
-
-// Labels returns the cell's tags in one spelling: "Remove_Cell " and "remove cell" are "remove-cell".
-func (c *Cell) Labels() []string {
-	labels := c.Tags()
-	for i, tag := range labels {
-		labels[i] = strings.Join(strings.Fields(strings.ToLower(strings.ReplaceAll(tag, "_", " "))), "-")
+	delete(lookup[object](c.Metadata(), "jupyter"), "source_hidden")
+	delete(lookup[object](c.Metadata(), "jupyter"), "outputs_hidden")
+	if tags := c.Tags(); len(tags) > 0 {
+		c.SetTags(slices.DeleteFunc(tags, func(tag string) bool { return strings.HasPrefix(label(tag), "hide-") })...)
 	}
-	return labels
 }
-
-// Tagged reports whether the cell has a tag, which is given as Labels spells it.
-func (c *Cell) Tagged(tag string) bool { return slices.Contains(c.Labels(), tag) }
 
 // SectionCollapsed reports whether the author collapsed the cell's heading in JupyterLab.
 func (c *Cell) SectionCollapsed() bool {
@@ -150,6 +135,9 @@ func (c *Cell) RawFormat() string {
 
 // Attachment returns the file of that name that was pasted into the cell, or nil.
 func (c *Cell) Attachment(name string) Bundle { return lookup[object](c.fields, "attachments", name) }
+
+// Attachments returns the cell's own table of attachments, by name, or nil.
+func (c *Cell) Attachments() map[string]any { return lookup[object](c.fields, "attachments") }
 
 // Blank reports whether the cell holds only white space.
 func (c *Cell) Blank() bool { return strings.TrimSpace(c.Source) == "" }

@@ -86,6 +86,7 @@ func Parse(data []byte) (*Notebook, error) {
 		if err != nil {
 			return nil, fmt.Errorf("cell %d: %w", i+1, err)
 		}
+		cell.Number = i + 1
 		notebook.Cells = append(notebook.Cells, cell)
 	}
 	return notebook, nil

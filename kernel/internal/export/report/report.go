@@ -62,10 +62,11 @@ type Options struct {
 
 // An Extra is what another package adds to a page.
 type Extra struct {
-	Head    template.HTML // ends the head, and so comes before any figure
-	End     template.HTML // ends the body
-	Sources []string      // what the content security policy allows besides inline data, such as "'self'"
-	Maths   bool          // the page may come to show formulas, even if it has none now
+	Head       template.HTML // ends the head, and so comes before any figure
+	End        template.HTML // ends the body
+	Sources    []string      // what the content security policy allows besides inline data, such as "'self'"
+	BlankCells bool          // blank code cells are kept, for the reader to fill
+	Maths      bool          // the page may come to show formulas, even if it has none now
 }
 
 // A renderer holds what one page's cells share.
