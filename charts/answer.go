@@ -11,7 +11,7 @@ import (
 	"github.com/takeaway/takeaway/charts/internal/page"
 )
 
-var answerRuntime = page.Runtime{Mount: "mountAnswer", Files: "reading answer"}
+var answerRuntime = page.Runtime{Mount: "mountAnswer", Files: "box/reading box/answer"}
 
 // maxAnswerBits is the size of about 10,000 digits, the most that the box reads.
 const maxAnswerBits = 33_000

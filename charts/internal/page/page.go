@@ -17,7 +17,7 @@ import (
 	"strings"
 )
 
-//go:embed web/*.js web/*.css
+//go:embed web/*.js web/*.css web/box/*.js web/box/*.css
 var web embed.FS
 
 // A Runtime is the scripts for one kind of figure.
@@ -27,6 +27,9 @@ type Runtime struct {
 	ECharts bool
 }
 
+// boxes serves every kind of question, so that a page holds one copy of the reader.
+var boxes = Runtime{Mount: "() => {}"}
+
 const (
 	plainBytes = 4 << 10  // data up to this size stays readable JSON; more is compressed
 	maxBytes   = 48 << 20 // of JSON, which a browser must hold and parse; packed, it fits one display
@@ -35,42 +38,71 @@ const (
 // Render returns the HTML of a figure that runtime builds from spec. The description stands in its
 // place wherever scripts do not run.
 func Render(runtime Runtime, kind, description string, spec any) (string, error) {
-	data, err := json.Marshal(spec) // escapes <, so no text can end the script element
+	data, err := dataElement("takeaway-data", spec)
 	if err != nil {
 		return "", err
 	}
-	if len(data) > maxBytes {
-		return "", fmt.Errorf("its data takes %d MB, more than the limit of %d MB", len(data)>>20, maxBytes>>20)
+	return assemble(runtime, source("chart.css")+source("board.css"), fmt.Sprintf(`data-kind="%s"`, kind), escape(description), data), nil
+}
+
+// RenderBox returns the HTML of a question. All that judges an answer or gives it away belongs in key,
+// which gets an element of its own: with that element removed, the box only reads and records.
+func RenderBox(kind, question string, spec, key any) (string, error) {
+	public, err := dataElement("takeaway-data", spec)
+	if err != nil {
+		return "", err
 	}
+	secret, err := dataElement("takeaway-key", key)
+	if err != nil {
+		return "", err
+	}
+	attributes := fmt.Sprintf(`data-kind="%s" data-box="%08x"`, kind, crc32.ChecksumIEEE([]byte(kind+public)))
+	fallback := `<span class="takeaway-question">` + strings.ReplaceAll(escape(question), "\n", "<br>\n") + "</span>"
+	return assemble(boxes, source("box/box.css"), attributes, fallback, public+secret), nil
+}
+
+// assemble joins the parts of a figure. Its last three arguments are HTML.
+func assemble(runtime Runtime, style, attributes, fallback, data string) string {
 	var b strings.Builder
 	// The last two classes keep MathJax out.
-	fmt.Fprintf(&b, `<div class="takeaway mathjax_ignore tex2jax_ignore" data-kind="%s">`, kind)
-	fmt.Fprintf(&b, `<p class="takeaway-fallback">%s <em>This needs scripts. In JupyterLab, run the cell again or trust the notebook; elsewhere, open the page in a browser with JavaScript on.</em></p>`,
-		html.EscapeString(strings.ToValidUTF8(description, "\uFFFD")))
+	fmt.Fprintf(&b, `<div class="takeaway mathjax_ignore tex2jax_ignore" %s>`, attributes)
+	fmt.Fprintf(&b, `<p class="takeaway-fallback">%s <em>This needs scripts. In JupyterLab, run the cell again or trust the notebook; elsewhere, open the page in a browser with JavaScript on.</em></p>`, fallback)
 
-	style := source("base.css") + source("chart.css") + source("board.css")
+	style = source("base.css") + style
 	fmt.Fprintf(&b, `<style data-takeaway-once="%s">%s</style>`, key("style", style), style)
 	if runtime.ECharts {
 		fmt.Fprintf(&b, `<script type="application/gzip" data-takeaway-once="%s">%s</script>`, libraryName, library())
 	}
-	script := source("core.js")
+	scripts := []string{source("core.js")}
 	for file := range strings.FieldsSeq(runtime.Files) {
-		script += source(file + ".js")
+		scripts = append(scripts, source(file+".js"))
 	}
+	script := strings.Join(scripts, "")
 	// Each runtime has a scope and a name of its own, so outputs saved by other versions can share a page.
-	name := key(runtime.Mount, script)
+	name := key(strings.Trim(runtime.Mount, "()=>{} "), script)
 	fmt.Fprintf(&b, "<script data-takeaway-once=\"%s\">window[\"takeaway-%[1]s\"] ??= (() => {\"use strict\";\n%sreturn (root) => startFigure(root, %s);\n})();</script>",
 		name, script, runtime.Mount)
 
-	if len(data) <= plainBytes {
-		fmt.Fprintf(&b, `<script type="application/json" class="takeaway-data">%s</script>`, data)
-	} else {
-		fmt.Fprintf(&b, `<script type="application/gzip" class="takeaway-data">%s</script>`, pack(data, gzip.DefaultCompression))
-	}
+	b.WriteString(data)
 	// No id: pasting a cell would repeat it.
 	fmt.Fprintf(&b, `<script>window["takeaway-%s"](document.currentScript.parentElement);</script></div>`, name)
-	return b.String(), nil
+	return b.String()
 }
+
+func dataElement(class string, value any) (string, error) {
+	data, err := json.Marshal(value) // escapes <, so no text can end the script element
+	switch {
+	case err != nil:
+		return "", err
+	case len(data) > maxBytes:
+		return "", fmt.Errorf("its data takes %d MB, more than the limit of %d MB", len(data)>>20, maxBytes>>20)
+	case len(data) > plainBytes:
+		return fmt.Sprintf(`<script type="application/gzip" class="%s">%s</script>`, class, pack(data, gzip.DefaultCompression)), nil
+	}
+	return fmt.Sprintf(`<script type="application/json" class="%s">%s</script>`, class, data), nil
+}
+
+func escape(text string) string { return html.EscapeString(strings.ToValidUTF8(text, "\uFFFD")) }
 
 func source(name string) string {
 	text, err := web.ReadFile("web/" + name)

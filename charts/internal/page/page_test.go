@@ -16,9 +16,10 @@ import (
 
 // Each of these would end its element early, or change how the rest of the page is parsed.
 func TestSourcesCanStandInAPage(t *testing.T) {
-	files, _ := fs.Glob(web, "web/*")
-	for _, file := range files {
-		if found := regexp.MustCompile(`(?i)</?script|</style|<!--`).FindString(source(filepath.Base(file))); found != "" {
+	figures, _ := fs.Glob(web, "web/*.*")
+	boxes, _ := fs.Glob(web, "web/box/*")
+	for _, file := range append(figures, boxes...) {
+		if found := regexp.MustCompile(`(?i)</?script|</style|<!--`).FindString(source(strings.TrimPrefix(file, "web/"))); found != "" {
 			t.Errorf("%s holds %s", file, found)
 		}
 	}

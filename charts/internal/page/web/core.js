@@ -153,9 +153,40 @@ function keepKeys(body) {
     const command = event.ctrlKey || event.metaKey;
     // In an answer box, Shift+Enter is habit, and running the cell again would wipe the answer.
     const runs = event.key === "Enter" && (command || event.shiftKey) && !body.querySelector(".takeaway-input:focus");
-    mark(event, !(runs || (command && event.key === "s")));
-    if (event.key === "Escape") /** @type {HTMLElement | null} */ (body.closest(".jp-Cell"))?.focus();
+    mark(event, !(command && event.key === "s"));
+    const cell = /** @type {HTMLElement | null} */ (body.closest(".jp-Cell"));
+    if (runs || event.key === "Escape") cell?.focus();
+    if (!runs) return;
+    // Left alone, the key would press the focused button, and JupyterLab heeds it only on the cell itself.
+    event.preventDefault();
+    cell?.dispatchEvent(new KeyboardEvent("keydown", event));
   });
+}
+
+/**
+ * JupyterLab unfolds a cell at a click, which is also how a student selects it to run it. For a folded
+ * cell that starts "// Question", and so holds an answer, the click now only selects; the bar at its
+ * left still unfolds it. A question's own script would come too late, so every figure does this.
+ */
+function keepQuestionsFolded() {
+  if (document.documentElement.hasAttribute("data-takeaway-folds")) return;
+  document.documentElement.toggleAttribute("data-takeaway-folds");
+  /** @param {Event} event */
+  const hold = (event) => {
+    const folded = event.target instanceof Element && event.target.closest(".jp-InputPlaceholder");
+    if (folded && /^\s*\/\/ Question\b/.test(folded.textContent ?? "")) event.stopPropagation();
+  };
+  for (const type of ["click", "dblclick"]) document.addEventListener(type, hold, true);
+}
+
+/**
+ * The value in a data element.
+ * @param {Element} data
+ * @returns {Promise<any>}
+ */
+async function unpack(data) {
+  const text = data.textContent ?? "";
+  return JSON.parse(data.getAttribute("type") === "application/gzip" ? await inflate(text) : text);
 }
 
 /**
@@ -171,9 +202,9 @@ async function startFigure(root, mount) {
   const body = element("div", "body");
   root.append(body);
   keepKeys(body);
+  keepQuestionsFolded();
   try {
-    const data = /** @type {HTMLScriptElement} */ (root.querySelector("script.takeaway-data"));
-    await mount(root, body, JSON.parse(data.type === "application/gzip" ? await inflate(data.text) : data.text));
+    await mount(root, body, await unpack(/** @type {Element} */ (root.querySelector("script.takeaway-data"))));
   } catch (error) {
     fail(root, error);
   }

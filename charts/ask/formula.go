@@ -1,0 +1,92 @@
+package ask
+
+import (
+	"errors"
+	"regexp"
+	"strings"
+)
+
+// Formula asks for an expression in one variable. Any that equals value(x) for each x from first to
+// last is right. A wrong one is shown the smallest case that fails: "At x = 3 yours gives 1/4, and it
+// is 1/3." There may be 5,000 cases.
+func Formula[N Number](question, variable string, first, last int, value func(int) N) Question {
+	cases, err := span(first, last, maxCases)
+	return FormulaOver(question, variable, cases, value).blame(err)
+}
+
+// FormulaOver is [Formula] for any cases and several variables, such as "a b". A case is an integer,
+// or a struct or array with one integer for each variable.
+func FormulaOver[P any, N Number](question, variables string, cases []P, value func(P) N) Question {
+	q, cases := over("formula", question, variables, cases)
+	values, err := tabulate(cases, value)
+	q.key.Values = values
+	q.fail(err)
+	return q
+}
+
+// blame puts the cause, if there is one, in place of the errors that followed from it.
+func (q Question) blame(cause error) Question {
+	if cause != nil {
+		q.err = cause
+	}
+	return q
+}
+
+// Rule asks for a condition, such as "min(a, b) is odd", that is true in just those cases where holds
+// is. Variables and cases are as in [FormulaOver]. A wrong rule is shown the smallest case that fails,
+// and a picture of where it agrees.
+//
+// If the question ends in "won?" or "lost?", the reply is "At (4, 7) you say won; it is lost."
+// [Question.Words] sets other words.
+func Rule[P any](question, variables string, cases []P, holds func(P) bool) Question {
+	q, cases := over("rule", question, variables, cases)
+	truth := make([]byte, len(cases))
+	for i, c := range cases {
+		if truth[i] = '0'; holds(c) {
+			truth[i] = '1'
+		}
+	}
+	q.key.Holds, q.key.Words = string(truth), wordsOf(question)
+	return q
+}
+
+// wordsOf returns what a question calls the cases where its rule holds, and the others.
+func wordsOf(question string) []string {
+	question = strings.ToLower(question)
+	ending := regexp.MustCompile(`\b(won|lost)\?`).FindStringSubmatch(question)
+	switch {
+	case ending == nil || regexp.MustCompile(`\b(not|never)\b|n['’]t\b`).MatchString(question):
+		return []string{"true", "false"}
+	case ending[1] == "won":
+		return []string{"won", "lost"}
+	}
+	return []string{"lost", "won"}
+}
+
+// Words sets what a [Rule] calls a case where it holds, and one where it does not.
+func (q Question) Words(holds, fails string) Question {
+	q.only("Words", "rule")
+	q.key.Words = []string{holds, fails}
+	return q
+}
+
+// Steps asks for a derivation from the expression start, a line at a time. Each line must equal the
+// one above it for every value of the variable from first to last.
+//
+// The goal is not shown, so the question should say in words what to aim for. A line reaches it if it
+// is the goal with its terms and factors in any order. Where the goal is simpler than the start, so
+// does a line that is about as short and uses no function or sum that the goal lacks.
+func Steps(question, variable string, first, last int, start, goal string) Question {
+	cases, err := span(first, last, maxCases)
+	return StepsOver(question, variable, cases, start, goal).blame(err)
+}
+
+// StepsOver is [Steps] for any cases and several variables, as in [FormulaOver].
+func StepsOver[P any](question, variables string, cases []P, start, goal string) Question {
+	q, _ := over("steps", question, variables, cases)
+	q.spec.Start, q.key.Goal = start, goal
+	if strings.TrimSpace(start) == "" || strings.TrimSpace(goal) == "" || start == goal {
+		q.fail(errors.New("it needs a start, and a goal that differs from it"))
+	}
+	return q
+}
