@@ -176,7 +176,7 @@ func TestAxesHoldTheirValues(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		spec, err := stage([]scene{s})
+		spec, err := stage([]scene{s}, false)
 		if s.empty != (err != nil) {
 			t.Fatalf("empty is %v and the error is %v", s.empty, err)
 		}
@@ -196,8 +196,9 @@ func TestFramesShareAxesColoursAndSeries(t *testing.T) {
 		layers := []Layer{Line("fixed", Each(0, 3, same)), Scatter("growing", Each(1, 10*k, same)), Line("asked", Each(0, 1, same)).Color(Blue)}
 		return plot(layers[k%2:]...)
 	})
+	spec, _ := stage(slider.scenes, false)
 	var colors []string
-	for _, encoded := range slider.spec.Series {
+	for _, encoded := range spec.Series {
 		var s series
 		if err := json.Unmarshal(encoded, &s); err != nil {
 			t.Fatal(err)
@@ -207,7 +208,7 @@ func TestFramesShareAxesColoursAndSeries(t *testing.T) {
 	if got, want := strings.Join(colors, ", "), "fixed orange, growing green, asked blue, growing green, growing green"; got != want {
 		t.Errorf("the series are %s, want %s", got, want)
 	}
-	for _, frame := range slider.spec.Frames {
+	for _, frame := range spec.Frames {
 		if frame.X.Min != 0.0 || frame.X.Max != 20.8 || frame.Y.Max != 20.8 {
 			t.Errorf("a frame has the axes %+v and %+v", frame.X, frame.Y)
 		}

@@ -30,6 +30,10 @@ type highlight struct {
 // holds up to 200,000 cells.
 func HeatMap[X Integer, V Number](title, xLabel, yLabel string, maxX, maxY X, f func(x, y X) V) HeatFigure {
 	h := HeatFigure{title: title, xLabel: xLabel, yLabel: yLabel, valueLabel: "value"}
+	if f == nil {
+		h.err = nilFunction("value")
+		return h
+	}
 	columns, rows := count(0, maxX), count(0, maxY)
 	if max(columns, 1)*max(rows, 1) > maxPoints {
 		h.err = fmt.Errorf("%.0f by %.0f cells are more than the limit of %d", columns, rows, maxPoints)

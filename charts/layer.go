@@ -1,6 +1,8 @@
 package charts
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 )
@@ -51,6 +53,7 @@ type Layer struct {
 	name   string
 	points Points
 	style  style
+	steps  bool // of a line
 }
 
 type style struct {
@@ -66,6 +69,11 @@ func Line(name string, points Points) Layer {
 	return Layer{role: roleLine, name: name, points: points}
 }
 
+// Steps is the [Line] that holds each y from its x up to the next x: a staircase.
+func Steps(name string, points Points) Layer {
+	return Layer{role: roleLine, name: name, points: points, steps: true}
+}
+
 // Scatter draws a dot at each point.
 func Scatter(name string, points Points) Layer {
 	return Layer{role: roleScatter, name: name, points: points}
@@ -79,6 +87,23 @@ func Bars(name string, points Points) Layer {
 // Polygon shades the polygon with the given corners.
 func Polygon(name string, corners Points) Layer {
 	return Layer{role: rolePolygon, name: name, points: corners}
+}
+
+// Between shades the region between two curves, whose points both run from left to right.
+func Between(name string, upper, lower Points) Layer {
+	around := func(there, back []point) []point {
+		corners := slices.Concat(there, back)
+		slices.Reverse(corners[len(there):])
+		return corners
+	}
+	corners := Points{list: around(upper.list, lower.list), err: cmp.Or(upper.err, lower.err)}
+	if upper.onLog != nil || lower.onLog != nil {
+		corners.onLog = around(upper.along(true), lower.along(true))
+	}
+	if upper.names != nil || lower.names != nil {
+		corners.err = errors.New("there is no region between named values")
+	}
+	return Polygon(name, corners)
 }
 
 // Segment is the [Line] from (x1, y1) to (x2, y2).

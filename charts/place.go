@@ -66,10 +66,8 @@ func (s *scene) place(l Layer) ([]point, error) {
 		return nil, errors.New("a layer comes from charts.Line, charts.Scatter and the like")
 	case l.points.names != nil && s.x.log:
 		return nil, errors.New("names cannot stand on a log axis")
-	case l.points.onLog != nil && s.x.log:
-		return l.points.onLog, nil
 	case l.points.names == nil:
-		return l.points.list, nil
+		return l.points.along(s.x.log), nil
 	}
 	places := map[string]int{}
 	for i, name := range s.x.names {
@@ -148,6 +146,9 @@ func seriesOption(l Layer, data [][]any) echarts.SingleSeries {
 	case roleLine:
 		option.Type = types.ChartLine
 		option.ConfigureSeriesOpts(echarts.WithLineChartOpts(opts.LineChart{ShowSymbol: opts.Bool(l.style.Dots)}))
+		if l.steps {
+			option.Step = "end"
+		}
 	case roleScatter, roleMark:
 		option.Type = types.ChartScatter
 	case roleBars:

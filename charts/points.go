@@ -28,6 +28,17 @@ type Points struct {
 
 type point struct{ x, y number }
 
+// along returns the points that suit a linear or a log x axis.
+func (p Points) along(log bool) []point {
+	if log && p.onLog != nil {
+		return p.onLog
+	}
+	return p.list
+}
+
+// nilFunction says that the function which a parameter names is missing.
+func nilFunction(parameter string) error { return fmt.Errorf("the %s function is nil", parameter) }
+
 // collect returns n points, or refuses before it computes any.
 func collect(n float64, at func(i int) point) Points {
 	if n > maxPoints {
@@ -69,11 +80,17 @@ func Named[Y Number](names []string, ys []Y) Points {
 
 // Over returns the points (x, f(x)) for each x in xs.
 func Over[X, Y Number](xs []X, f func(X) Y) Points {
+	if f == nil {
+		return Points{err: nilFunction("y")}
+	}
 	return collect(float64(len(xs)), func(i int) point { return point{numberOf(xs[i]), numberOf(f(xs[i]))} })
 }
 
 // Each returns the points (x, f(x)) for every integer x from first to last, both included.
 func Each[X Integer, Y Number](first, last X, f func(X) Y) Points {
+	if f == nil {
+		return Points{err: nilFunction("y")}
+	}
 	return collect(count(first, last), func(i int) point {
 		x := first + X(i)
 		return point{numberOf(x), numberOf(f(x))}

@@ -12,7 +12,10 @@ import (
 	"github.com/takeaway/takeaway/charts/internal/page"
 )
 
-var drawingRuntime = page.Runtime{Mount: "mountDrawing", Files: "library scale labels series plot heatmap tree inspect stage drawing", ECharts: true}
+// plotFiles are the scripts that draw a plot on a stage.
+const plotFiles = "library scale labels series plot inspect stage"
+
+var drawingRuntime = page.Runtime{Mount: "mountDrawing", Files: plotFiles + " heatmap tree drawing", ECharts: true}
 
 // A Drawing is a [PlotFigure], a [HeatFigure] or a [TreeFigure]: what a [Slider] can step through.
 type Drawing interface {
@@ -68,7 +71,7 @@ func drawingHTML(d Drawing, title string) (string, error) {
 	if err != nil {
 		return "", failure(title, err)
 	}
-	spec, err := stage([]scene{s})
+	spec, err := stage([]scene{s}, false)
 	if err != nil {
 		return "", failure(title, err)
 	}
@@ -89,7 +92,7 @@ func failure(title string, err error) error {
 }
 
 // stage gives the scenes common axes and colours, and writes a series that several of them hold once.
-func stage(scenes []scene) (sceneSpec, error) {
+func stage(scenes []scene, refit bool) (sceneSpec, error) {
 	if !slices.ContainsFunc(scenes, func(s scene) bool { return !s.empty }) {
 		if notes := scenes[0].notes; len(notes) > 0 {
 			return sceneSpec{}, fmt.Errorf("%w. %s", errNoData, notes[0])
@@ -106,8 +109,10 @@ func stage(scenes []scene) (sceneSpec, error) {
 	colors := chooseColors(scenes)
 	written := map[string]int{}
 	for _, s := range scenes {
-		s.x.join(x)
-		s.y.join(y)
+		if !refit {
+			s.x.join(x)
+			s.y.join(y)
+		}
 		if s.equal {
 			s.x, s.y = s.x.atLeast(s.y.span()/3), s.y.atLeast(s.x.span()/5)
 		}

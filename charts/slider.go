@@ -16,7 +16,8 @@ type SliderFigure struct {
 	first, last    int
 	start          int
 	title, summary string // of the last frame
-	spec           sceneSpec
+	scenes         []scene
+	refit          bool
 	err            error
 }
 
@@ -36,10 +37,18 @@ func Slider[D Drawing](label string, first, last int, frame func(i int) D) Slide
 		s.err = fmt.Errorf("a slider has 1 to %d frames, and from %d to %d there are %.0f", maxFrames, first, last, n)
 		return s
 	}
+	if frame == nil {
+		s.err = nilFunction("frame")
+		return s
+	}
 	var scenes []scene
 	points := 0
 	for i := range int(n) {
 		drawing := frame(first + i)
+		if Drawing(drawing) == nil {
+			s.err = fmt.Errorf("frame %d is nil", first+i)
+			return s
+		}
 		one, err := drawing.scene()
 		if points += one.size(); points > maxSliderPoints {
 			err = fmt.Errorf("the frames hold more than the limit of %d points", maxSliderPoints)
@@ -54,7 +63,7 @@ func Slider[D Drawing](label string, first, last int, frame func(i int) D) Slide
 		}
 		scenes = append(scenes, one)
 	}
-	s.spec, s.err = stage(scenes)
+	s.scenes = scenes
 	return s
 }
 
@@ -64,18 +73,28 @@ func (s SliderFigure) Start(i int) SliderFigure {
 	return s
 }
 
+// Refit makes the axes fit each frame, where they would be the same in all.
+func (s SliderFigure) Refit() SliderFigure {
+	s.refit = true
+	return s
+}
+
 // HTML returns the slider as a self-contained piece of HTML, or says why it cannot be drawn.
 func (s SliderFigure) HTML() (string, error) {
 	switch {
 	case s.err != nil:
 		return "", failure(s.title, s.err)
-	case len(s.spec.Frames) == 0:
+	case len(s.scenes) == 0:
 		return "", failure(s.title, errNoData)
 	case s.start < s.first || s.start > s.last:
 		return "", failure(s.title, fmt.Errorf("the slider runs from %d to %d, so it cannot start at %d", s.first, s.last, s.start))
 	}
-	s.spec.Slider = &sliderSpec{Label: s.label, First: s.first, Start: s.start - s.first}
-	return render(drawingRuntime, "slider", s.title, s.String(), s.spec)
+	spec, err := stage(s.scenes, s.refit)
+	if err != nil {
+		return "", failure(s.title, err)
+	}
+	spec.Slider = &sliderSpec{Label: s.label, First: s.first, Start: s.start - s.first}
+	return render(drawingRuntime, "slider", s.title, s.String(), spec)
 }
 
 // String says what the slider shows.

@@ -1,6 +1,7 @@
 package charts
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -36,6 +37,10 @@ func Tree[N any](title string, root N, depth int, children func(N) []N) TreeFigu
 		t.err = fmt.Errorf("a tree cannot have depth %d", depth)
 		return t
 	}
+	if children == nil && depth > 0 {
+		t.err = nilFunction("children")
+		return t
+	}
 	t.grow(root, node{parent: -1}, depth, children)
 	return t
 }
@@ -65,8 +70,12 @@ func (t *TreeFigure[N]) grow(value N, n node, depth int, children func(N) []N) f
 	return t.nodes[index].x
 }
 
-// edit returns a copy of the tree with each node changed.
-func (t TreeFigure[N]) edit(change func(n *node, value N)) TreeFigure[N] {
+// edit returns a copy of the tree with each node changed, or with an error if the method's function is missing.
+func (t TreeFigure[N]) edit(method string, missing bool, change func(n *node, value N)) TreeFigure[N] {
+	if missing {
+		t.err = cmp.Or(t.err, nilFunction(method))
+		return t
+	}
 	t.nodes = slices.Clone(t.nodes)
 	for i, value := range t.values {
 		change(&t.nodes[i], value)
@@ -76,13 +85,13 @@ func (t TreeFigure[N]) edit(change func(n *node, value N)) TreeFigure[N] {
 
 // Label sets the text of each node.
 func (t TreeFigure[N]) Label(label func(N) string) TreeFigure[N] {
-	return t.edit(func(n *node, value N) { n.label = label(value) })
+	return t.edit("Label", label == nil, func(n *node, value N) { n.label = label(value) })
 }
 
 // Group colours the nodes by the name that group gives each, such as "lost", and lists the names in the
 // legend. Nodes with an empty name stay plain.
 func (t TreeFigure[N]) Group(group func(N) string) TreeFigure[N] {
-	return t.edit(func(n *node, value N) { n.group = group(value) })
+	return t.edit("Group", group == nil, func(n *node, value N) { n.group = group(value) })
 }
 
 // Color gives one group a colour of the palette. The others take theirs in the order of their names.
@@ -98,7 +107,7 @@ func (t TreeFigure[N]) Color(group string, c Color) TreeFigure[N] {
 
 // Edge writes a short text on each edge.
 func (t TreeFigure[N]) Edge(label func(parent, child N) string) TreeFigure[N] {
-	return t.edit(func(n *node, value N) {
+	return t.edit("Edge", label == nil, func(n *node, value N) {
 		if n.parent >= 0 {
 			n.edge = label(t.values[n.parent], value)
 		}
