@@ -7,6 +7,7 @@ package display
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -28,7 +29,9 @@ var (
 )
 
 // Show shows each value in turn: a [Figure] or [Table] as HTML, a *big.Rat as a typeset fraction, and
-// anything else as text, with big numbers in full and huge values abbreviated.
+// anything else as text, with big numbers in full and huge values abbreviated. A value may choose its
+// form with a method HTML() string, SVG() string, PNG() []byte, JPEG() []byte, Format or String.
+// On takeaway's kernel it also draws an image.Image, and a go-echarts chart or page.
 //
 // Show(f()) also takes a function that returns a value and an error: it shows the value, or panics
 // with the error.
@@ -38,6 +41,9 @@ func Show(values ...any) {
 		case nil:
 			values = values[:last]
 		case error:
+			if text := bundle.Text(err); len(text) < len(fmt.Sprint(err)) {
+				err = errors.New(text)
+			}
 			panic(err)
 		}
 	}
@@ -62,18 +68,38 @@ func HTML(html string) {
 
 // PNG shows an image, such as image/png encodes.
 func PNG(image []byte) {
-	if !bytes.HasPrefix(image, []byte("\x89PNG\r\n\x1a\n")) {
-		panic("display.PNG: these bytes are not a PNG image")
+	publishImage("PNG", "image/png", image, len(image), bytes.HasPrefix(image, []byte("\x89PNG\r\n\x1a\n")))
+}
+
+// JPEG shows an image, such as image/jpeg encodes.
+func JPEG(image []byte) {
+	publishImage("JPEG", "image/jpeg", image, len(image), bytes.HasPrefix(image, []byte("\xff\xd8\xff")))
+}
+
+// SVG shows a drawing, given the text of its file.
+func SVG[Text ~string | ~[]byte](drawing Text) {
+	text := strings.ToValidUTF8(string(drawing), "\uFFFD")
+	// A notebook shows it as an image, and so only with the namespace that a page lets one leave out.
+	if before, after, ok := strings.Cut(text, "<svg"); ok && !strings.Contains(after, "http://www.w3.org/2000/svg") {
+		text = before + `<svg xmlns="http://www.w3.org/2000/svg"` + after
 	}
-	publish(pipe.Record{Data: map[string]any{
-		"image/png":  image,
-		"text/plain": fmt.Sprintf("A PNG image of %d bytes.", len(image)),
-	}})
+	publishImage("SVG", "image/svg+xml", text, len(drawing), strings.Contains(text, "<svg"))
+}
+
+func publishImage(format, mimeType string, content any, size int, valid bool) {
+	if !valid {
+		panic(fmt.Sprintf("display.%s: these bytes are not a %[1]s image", format))
+	}
+	publish(pipe.Record{Data: map[string]any{mimeType: content, "text/plain": fmt.Sprintf("A %s image of %d bytes.", format, size)}})
 }
 
 func publishText(mimeType, text string) {
 	text = strings.ToValidUTF8(text, "\uFFFD")
-	publish(pipe.Record{Data: map[string]any{mimeType: text, "text/plain": text}})
+	plain := text
+	if connected() { // a second whole copy would count against the limit of a display
+		plain = bundle.Text(text)
+	}
+	publish(pipe.Record{Data: map[string]any{mimeType: text, "text/plain": plain}})
 }
 
 func publish(record pipe.Record) {

@@ -79,17 +79,33 @@ func (p *Progress) draw() {
 		percent = int(min(max(100*float64(p.done)/float64(p.total), 0), 100))
 		status = fmt.Sprintf("%d%%", percent)
 	}
-	text := p.label + ": " + status
 	if connected() {
-		value := fmt.Sprintf(` value="%d"`, percent)
-		if p.total <= 0 && !p.ended {
-			value = "" // a bar with no value shows activity
-		}
-		bar := fmt.Sprintf(`%s><label><progress max="100"%s style="width:14em;max-width:40%%;vertical-align:middle"></progress> %s</label></div>`,
-			asText, value, html.EscapeString(text))
-		publish(pipe.Record{Data: map[string]any{"text/html": bar, "text/plain": text}, DisplayID: p.id})
+		p.publish(percent, status)
 	} else {
-		fmt.Fprintln(os.Stderr, text)
+		fmt.Fprintln(os.Stderr, p.label+": "+status)
 	}
 	p.last = time.Now()
+}
+
+// publish shows the bar, and tells the kernel what to show if the cell ends with it unfinished.
+func (p *Progress) publish(percent int, status string) {
+	value := fmt.Sprintf(` value="%d"`, percent)
+	record := pipe.Record{Data: p.bar(value, status), DisplayID: p.id}
+	if p.total <= 0 && !p.ended {
+		record.Data = p.bar("", status) // a bar with no value shows activity
+	}
+	if percent < 100 {
+		record.Metadata = map[string]any{}
+		for mime, content := range p.bar(value, "stopped; last seen at "+status) {
+			record.Metadata[pipe.StoppedKey+mime] = content
+		}
+	}
+	publish(record)
+}
+
+func (p *Progress) bar(value, status string) map[string]any {
+	text := p.label + ": " + status
+	bar := fmt.Sprintf(`%s><label><progress max="100"%s style="width:14em;max-width:40%%;vertical-align:middle"></progress> %s</label></div>`,
+		asText, value, html.EscapeString(text))
+	return map[string]any{"text/html": bar, "text/plain": text}
 }

@@ -1,6 +1,7 @@
 package display
 
 import (
+	"errors"
 	"fmt"
 	"html"
 	"math/big"
@@ -75,6 +76,9 @@ func (t *Table) Add(values ...any) *Table {
 
 // Rows adds row(i) for each i from first to last, both included, and returns t.
 func (t *Table) Rows(first, last int, row func(i int) []any) *Table {
+	if row == nil && t.err == nil {
+		t.err = errors.New("display: the function given to the table's Rows is nil")
+	}
 	for i := first; i <= last && t.err == nil; i++ {
 		if len(t.rows) == maxRows {
 			t.omitted += uint64(last-i) + 1
@@ -133,7 +137,7 @@ func (t *Table) grid() (lines [][]cell, right []bool) {
 	return lines, right
 }
 
-// HTML returns the table as HTML. The error is that of a row of the wrong length.
+// HTML returns the table as HTML. The error is that of a row of the wrong length, or of a nil function.
 func (t *Table) HTML() (string, error) {
 	if t.err != nil {
 		return "", t.err

@@ -1,6 +1,7 @@
 package lab
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/takeaway/takeaway/kernel/internal/cache/cachedir"
 )
@@ -99,15 +101,34 @@ func FindJupyter(ctx context.Context, log io.Writer) (Jupyter, error) {
 	return Jupyter{}, errors.New("found neither JupyterLab nor a way to install it.\n" + installAdvice)
 }
 
+// runAll runs an installer's commands, with a dot on log every few seconds. Their own
+// output is long, and its advice is for other uses, so it is shown only if one fails.
 func runAll(ctx context.Context, commands [][]string, log io.Writer) error {
-	for _, command := range commands {
-		cmd := groupCommand(ctx, command[0], command[1:]...)
-		cmd.Stdout, cmd.Stderr = log, log
-		if err := runGroup(cmd); err != nil {
+	var chatter bytes.Buffer
+	ended := make(chan error)
+	go func() {
+		var err error
+		for i := 0; i < len(commands) && err == nil; i++ {
+			cmd := groupCommand(ctx, commands[i][0], commands[i][1:]...)
+			cmd.Stdout, cmd.Stderr = &chatter, &chatter
+			err = runGroup(cmd)
+		}
+		ended <- err
+	}()
+	fmt.Fprint(log, "Installing ")
+	for ticks := time.Tick(3 * time.Second); ; {
+		select {
+		case <-ticks:
+			fmt.Fprint(log, ".")
+		case err := <-ended:
+			if err == nil {
+				fmt.Fprintln(log, "done.")
+			} else if fmt.Fprintln(log); ctx.Err() == nil {
+				log.Write(chatter.Bytes())
+			}
 			return err
 		}
 	}
-	return nil
 }
 
 func (j Jupyter) command(ctx context.Context, args ...string) *exec.Cmd {

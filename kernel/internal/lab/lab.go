@@ -68,6 +68,7 @@ func (j Jupyter) Serve(ctx context.Context, o Options) error {
 				poll.Stop()
 				address.Path += o.page()
 				fmt.Fprintf(o.Out, "\nJupyterLab is running on %s. Ctrl-C stops it.\n\n    %s\n\n", o.Dir, address)
+				fmt.Fprintln(o.Out, `If a tab from an earlier start says "Forbidden", open this new address once, and that tab works again.`)
 			}
 		case err := <-ended:
 			if err != nil && ctx.Err() == nil {

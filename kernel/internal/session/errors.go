@@ -15,12 +15,14 @@ import (
 )
 
 // explain turns any error of a cell into what the user reads.
-func (x *execution) explain(err error) *traceback.Error {
+func (x *execution) explain(ctx context.Context, err error) *traceback.Error {
 	if e, ok := errors.AsType[*traceback.Error](err); ok {
 		return e
 	}
 	if fault, ok := errors.AsType[*cell.Error](err); ok {
-		return x.cells.At("SyntaxError", fault.Position, fault.Message)
+		e := x.cells.At("SyntaxError", fault.Position, fault.Message)
+		e.Traceback = append(e.Traceback, x.rebuildAdvice(ctx)...)
+		return e
 	}
 	if failure, ok := errors.AsType[*toolchain.Failure](err); ok && err.Error() == failure.Output {
 		return x.cells.Build(keep.Explain(failure.Output), x.advice)

@@ -21,7 +21,7 @@ func (x *execution) runGo(ctx context.Context) error {
 	if err := x.prepare(ctx); err != nil {
 		return err
 	}
-	x.tools.Log = x.out.Notes("stderr")
+	x.tools.Log = x.news
 	defer func() { x.tools.Log = nil }()
 	if x.exec != nil && (x.cell.Main != nil || x.cell.Body != nil) {
 		return x.commandError(*x.exec, errors.New("a cell with %exec cannot also have %% or func main"))
@@ -40,12 +40,14 @@ func (x *execution) runGo(ctx context.Context) error {
 	if kept != nil {
 		job.Source, job.Imports = kept.Source, kept.Imports
 	}
+	job.Source, job.Imports = program.WithAdapters(job.Source, job.Imports, x.tools.Catalog(ctx))
 
 	path, err := x.tools.Build(ctx, job)
 	if err != nil {
 		return err
 	}
 	x.program, x.built = plan.Program, true
+	x.fetchImports(ctx, job.Imports)
 
 	if plan.Runs {
 		err = x.runProgram(ctx, path)

@@ -162,7 +162,7 @@ func (s *Session) Execute(ctx context.Context, r Request, sink Sink) error {
 	if ctx.Err() != nil {
 		return interrupted(r.Number, context.Cause(ctx))
 	}
-	return x.explain(err)
+	return x.explain(ctx, err)
 }
 
 func (x *execution) run(ctx context.Context, source *cell.Source) (err error) {

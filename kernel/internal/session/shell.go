@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 
 	"github.com/takeaway/takeaway/kernel/internal/session/cell"
@@ -26,6 +27,9 @@ func (x *execution) shell(ctx context.Context, c cell.Command) error {
 			return err
 		}
 		command.Dir = x.scratch
+		if x.tools.Refresh(ctx) == nil { // if not, this line may be there to mend go.mod
+			command.Env = slices.Concat(x.env, x.tools.Overrides())
+		}
 	}
 	var input process.Input
 	if x.nextInput != nil {

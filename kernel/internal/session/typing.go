@@ -164,8 +164,14 @@ func Completeness(text string) string {
 	if cell.Incomplete(source) {
 		return "incomplete"
 	}
-	if _, err := cell.Parse(source); err != nil {
+	c, err := cell.Parse(source)
+	if err != nil {
 		return "invalid"
+	}
+	for _, command := range c.Commands {
+		if command.TakesCell() && strings.TrimSpace(command.Text) == "" || command.OpensBody() && len(c.Body.Statements) == 0 {
+			return "incomplete"
+		}
 	}
 	return "complete"
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/takeaway/takeaway/kernel/internal/cache/library"
 	"github.com/takeaway/takeaway/kernel/internal/session/keep"
+	"github.com/takeaway/takeaway/kernel/internal/session/program"
 	"github.com/takeaway/takeaway/kernel/internal/session/toolchain"
 )
 
@@ -50,7 +51,7 @@ func (s *Session) compileLibrary(ctx context.Context) error {
 	if _, err := s.tools.Names(ctx); err != nil { // which saves the index of packages
 		return err
 	}
-	paths := slices.Concat(s.tools.Library().Packages, CommonPackages, []string{keep.ShowPackage, keep.CarryPackage})
+	paths := slices.Concat(s.tools.Library().Packages, CommonPackages, []string{keep.ShowPackage, keep.CarryPackage, program.PicturePackage})
 	if err := s.tools.Precompile(ctx, paths); err != nil {
 		return fmt.Errorf("cannot compile the packages that the lessons import: %w", err)
 	}

@@ -9,42 +9,85 @@ import (
 	"strings"
 )
 
-// figure is a value that can give its own HTML.
-type figure interface {
-	HTML() (string, error)
+// adapters turn values of kinds that this package cannot name into ones that it can show.
+var adapters []func(any) (any, bool)
+
+// Adapt makes [Of] show each value that is a T as the result of convert. The kernel
+// calls it from a variable's initialiser, which needs a result.
+func Adapt[T, R any](convert func(T) R) bool {
+	adapters = append(adapters, func(value any) (any, bool) {
+		if v, ok := value.(T); ok {
+			return convert(v), true
+		}
+		return nil, false
+	})
+	return true
 }
 
-// echart matches every go-echarts chart, without linking go-echarts into the cell.
+// echart matches every go-echarts chart and page, without linking go-echarts into the cell.
 type echart interface {
-	JSON() map[string]any
 	RenderContent() []byte
+	Validate()
 }
 
-var errBareChart = errors.New(`a go-echarts chart is shown through one call: display.Show(charts.ECharts(chart)). ` +
+var errBareChart = errors.New(`here a go-echarts chart needs a wrapper: display.Show(charts.ECharts(chart)). ` +
 	`Both packages are named charts, so import go-echarts' under another name: import echarts "github.com/go-echarts/go-echarts/v2/charts"`)
 
-// Of returns the MIME bundle of value. It always holds text/plain (see [Text]); a figure adds
-// text/html and a fraction adds text/latex. The error is that of a figure that cannot be drawn.
+// Of returns the MIME bundle of value. It always holds text/plain (see [Text]). A method named
+// HTML, SVG, PNG or JPEG adds that form, and a fraction adds text/latex. The error is that of
+// a figure that cannot be drawn.
 func Of(value any) (map[string]any, error) {
-	data := map[string]any{}
-	if v := reflect.ValueOf(value); v.Kind() != reflect.Pointer || !v.IsNil() {
-		switch v := addressed(v).(type) {
-		case figure:
-			html, err := v.HTML()
-			if err != nil {
-				return nil, err
-			}
-			data["text/html"] = html
-		case echart:
-			return nil, errBareChart
-		case *big.Rat:
-			if Typesets(v) {
-				data["text/latex"] = latex(v)
-			}
+	v := reflect.ValueOf(value)
+	if v.Kind() == reflect.Pointer && v.IsNil() {
+		return map[string]any{"text/plain": Text(value)}, nil
+	}
+	rich := addressed(v)
+	mime, content, err := ownForm(rich)
+	for _, adapt := range adapters {
+		if mime != "" {
+			break
+		}
+		if adapted, ok := adapt(rich); ok {
+			value = adapted
+			mime, content, err = ownForm(adapted)
 		}
 	}
-	data["text/plain"] = Text(value)
+	if _, bare := rich.(echart); bare && mime == "" {
+		err = errBareChart
+	}
+	if err != nil {
+		return nil, err
+	}
+	data := map[string]any{"text/plain": Text(value)}
+	if mime != "" {
+		data[mime] = content
+	}
 	return data, nil
+}
+
+// ownForm returns the richest form that value can give of itself. Its MIME type is "" if there is none.
+func ownForm(value any) (mime string, content any, err error) {
+	switch v := value.(type) {
+	case interface{ HTML() (string, error) }:
+		content, err = v.HTML()
+		return "text/html", content, err
+	case interface{ HTML() string }:
+		return "text/html", v.HTML(), nil
+	case interface{ SVG() string }:
+		return "image/svg+xml", v.SVG(), nil
+	case interface{ PNG() ([]byte, error) }:
+		content, err = v.PNG()
+		return "image/png", content, err
+	case interface{ PNG() []byte }:
+		return "image/png", v.PNG(), nil
+	case interface{ JPEG() []byte }:
+		return "image/jpeg", v.JPEG(), nil
+	case *big.Rat:
+		if Typesets(v) {
+			return "text/latex", latex(v), nil
+		}
+	}
+	return "", nil, nil
 }
 
 // addressed returns a pointer to a copy of a struct, which has the methods of both receivers.

@@ -162,7 +162,9 @@ func ownText(v reflect.Value) (text string, ok bool) {
 		}
 		return intText(x.Num()) + "/" + intText(x.Denom()), true
 	case *big.Float:
-		return x.Text('g', -1), true
+		return bigFloatText(x), true
+	case fmt.Formatter:
+		text = fmt.Sprint(x)
 	case error:
 		text = x.Error()
 	case fmt.Stringer:

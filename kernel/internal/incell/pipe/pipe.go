@@ -22,6 +22,10 @@ const (
 // final expression, which Jupyter shows as an execute_result.
 const ResultKey = "takeaway/result"
 
+// StoppedKey, with a MIME type after it, names a string in a Record's Metadata. The Record
+// shows work under way, and those strings replace it if it is its ID's last when the cell ends.
+const StoppedKey = "takeaway/stopped:"
+
 // A Record is one thing to show.
 type Record struct {
 	Data      map[string]any // by MIME type: a string, or []byte for an image

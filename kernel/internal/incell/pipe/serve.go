@@ -10,8 +10,11 @@ import (
 // MaxRecord is the size of the largest display, in bytes.
 const MaxRecord = 32 << 20
 
+// envelope is room for what goes with a display's content: its abbreviated text, and gob's own bytes.
+const envelope = 128 << 10
+
 // ErrWidgets reports a program that tried to talk to GoNB's widgets.
-var ErrWidgets = errors.New("GoNB's widgets (gonbui/widgets, gonbui/comms and gonbui/dom) are not supported by this kernel; the charts package has boards and sliders")
+var ErrWidgets = errors.New("GoNB's widgets (gonbui/widgets and gonbui/comms) are not supported by this kernel; the charts package has boards and sliders")
 
 var errTooLarge = fmt.Errorf("a display is larger than the limit of %d MiB", MaxRecord>>20)
 
@@ -26,7 +29,7 @@ func Serve(in io.Reader, back io.Writer, show func(Record), ask func(InputReques
 	budget := &io.LimitedReader{R: in}
 	decoder, encoder := gob.NewDecoder(budget), gob.NewEncoder(back)
 	for {
-		budget.N = MaxRecord
+		budget.N = MaxRecord + envelope
 		var r Record
 		switch err := decoder.Decode(&r); {
 		case err == nil:

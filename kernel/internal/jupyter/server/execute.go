@@ -24,7 +24,7 @@ func (s *server) execute(ctx context.Context, r request) (content, error) {
 		return reply, nil
 	}
 	if s.queue.doomed(r) {
-		return content{"status": "aborted", "execution_count": s.count}, nil
+		return content{"status": "aborted"}, nil
 	}
 	if fields.StoreHistory && !fields.Silent {
 		s.count++

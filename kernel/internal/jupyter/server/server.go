@@ -3,6 +3,7 @@ package server
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"log"
@@ -101,8 +102,16 @@ func jupyterEnv(connectionFile string) (env []string) {
 	if id, ok := strings.CutPrefix(strings.TrimSuffix(filepath.Base(connectionFile), ".json"), "kernel-"); ok {
 		env = append(env, "GONB_JUPYTER_KERNEL_ID="+id)
 	}
-	if root, err := os.Readlink("/proc/" + os.Getenv("JPY_PARENT_PID") + "/cwd"); err == nil {
-		env = append(env, "GONB_JUPYTER_ROOT="+root)
+	// A server describes itself beside its kernels' connection files. Of any other parent, take the folder.
+	parent := os.Getenv("JPY_PARENT_PID")
+	var info struct {
+		Root string `json:"root_dir"`
+	}
+	if data, _ := os.ReadFile(filepath.Join(filepath.Dir(connectionFile), "jpserver-"+parent+".json")); json.Unmarshal(data, &info) != nil {
+		info.Root, _ = os.Readlink("/proc/" + parent + "/cwd")
+	}
+	if info.Root != "" {
+		env = append(env, "GONB_JUPYTER_ROOT="+info.Root)
 	}
 	return env
 }

@@ -1,11 +1,15 @@
 package cell
 
-import "strings"
+import (
+	"go/scanner"
+	"go/token"
+	"strings"
+)
 
 // Draft parses a cell that is still being typed: it closes the brackets left
 // open, passes over faults, and returns what can be made out.
 func Draft(text string) *Cell {
-	s := NewSource(text)
+	s := NewSource(withoutCallKeywords(Normalize(text)))
 	if l, err := separate(s); err == nil && len(s.Text) <= MaxSize {
 		if closers := split(s, l.code, max(l.body, 0), len(l.code)).closers; closers != "" {
 			// Trailing blank lines would end a statement inside the brackets.
@@ -14,6 +18,21 @@ func Draft(text string) *Cell {
 	}
 	c, _ := parse(s)
 	return c
+}
+
+// withoutCallKeywords blanks each defer and go. The parser drops what follows one
+// until it is a call, which half a name is not.
+func withoutCallKeywords(text string) string {
+	code := []byte(text)
+	file := token.NewFileSet().AddFile("", -1, len(code))
+	var scan scanner.Scanner
+	scan.Init(file, code, nil, 0)
+	for pos, tok, word := scan.Scan(); tok != token.EOF; pos, tok, word = scan.Scan() {
+		if tok == token.DEFER || tok == token.GO {
+			blank(code[file.Offset(pos):][:len(word)])
+		}
+	}
+	return string(code)
 }
 
 // CommandAt returns the command in which a byte offset of the text lies.

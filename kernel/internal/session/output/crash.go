@@ -3,6 +3,7 @@ package output
 import (
 	"bytes"
 	"regexp"
+	"slices"
 	"sync"
 	"time"
 
@@ -28,6 +29,7 @@ type CrashCatcher struct {
 	out   *Outlet
 	mu    sync.Mutex
 	held  []byte
+	full  bool // no more is held
 	timer *time.Timer
 }
 
@@ -55,13 +57,32 @@ func (c *CrashCatcher) Print(stream string, text []byte) {
 			c.timer.Stop() // it takes seconds to walk a stack that has overflowed
 		}
 	}
-	if len(c.held) < maxCrash || !traceback.IsCrash(c.held) {
-		c.held = append(c.held, text...)
+	if bytes.Contains(text, []byte("goroutine ")) && c.timer.Stop() {
+		c.timer.Reset(crashWait) // it takes seconds to list many goroutines
 	}
-	if len(c.held) > 2*maxCrash {
-		c.releaseLocked()
+	c.hold(text)
+}
+
+// hold keeps the start of a panic's text, and then the first goroutines.
+func (c *CrashCatcher) hold(text []byte) {
+	if c.full {
+		return
+	}
+	c.held = append(c.held, text...)
+	if len(c.held) <= 2*maxCrash {
+		return
+	}
+	if c.full = traceback.IsCrash(c.held[:maxCrash+maxCrash/2]); c.full {
+		c.held = append(c.held, leftOut...)
+	} else {
+		c.held = slices.Replace(c.held, maxCrash/4, maxCrash+maxCrash/4, []byte(leftOut)...)
 	}
 }
+
+const leftOut = "\n[…]\n"
+
+// Sync is the outlet's.
+func (c *CrashCatcher) Sync() { c.out.Sync() }
 
 // Show takes the program's display.
 func (c *CrashCatcher) Show(r pipe.Record) {
@@ -80,7 +101,7 @@ func (c *CrashCatcher) releaseLocked() {
 	if c.held != nil {
 		c.timer.Stop()
 		c.out.Print("stderr", c.held)
-		c.held = nil
+		c.held, c.full = nil, false
 	}
 }
 
@@ -93,6 +114,6 @@ func (c *CrashCatcher) Report() string {
 	}
 	c.timer.Stop()
 	report := string(bytes.ToValidUTF8(c.held, []byte("\uFFFD")))
-	c.held = nil
+	c.held, c.full = nil, false
 	return report
 }

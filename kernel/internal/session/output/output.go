@@ -57,7 +57,8 @@ type Outlet struct {
 	known  map[string]bool // display IDs
 
 	pending  []chunk
-	updates  map[string]Display // the latest of each ID
+	updates  map[string]Display        // the latest of each ID
+	stopped  map[string]map[string]any // by ID, the data that ends a display of work under way
 	timer    *time.Timer
 	messages int
 	partial  map[string][]byte // of each stream, a character cut short by a write
@@ -78,7 +79,8 @@ type chunk struct {
 // IDs of its displays, so that a later cell's outlet can update them.
 func New(sink Sink, reword func(string) string, known map[string]bool) *Outlet {
 	return &Outlet{sink: sink, reword: reword, known: known,
-		updates: make(map[string]Display), partial: make(map[string][]byte), tail: make(map[string][]byte)}
+		updates: make(map[string]Display), stopped: make(map[string]map[string]any),
+		partial: make(map[string][]byte), tail: make(map[string][]byte)}
 }
 
 // Print takes what a child has written.
@@ -161,6 +163,15 @@ func (o *Outlet) Flush() {
 	o.flushLocked()
 }
 
+// Sync sends the updates that are waiting, so that no later one can take their place unseen.
+func (o *Outlet) Sync() {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if len(o.updates) > 0 {
+		o.flushLocked()
+	}
+}
+
 func (o *Outlet) flushLocked() {
 	if o.timer != nil {
 		o.timer.Stop()
@@ -188,7 +199,19 @@ func (o *Outlet) Show(r pipe.Record) {
 		}
 		d.Data[mime] = value
 	}
+	stopped := make(map[string]any)
+	for key, value := range d.Metadata {
+		if mime, ok := strings.CutPrefix(key, pipe.StoppedKey); ok {
+			stopped[mime] = value
+			delete(d.Metadata, key)
+		}
+	}
 	o.Display(d)
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if delete(o.stopped, d.ID); len(stopped) > 0 && o.known[d.ID] {
+		o.stopped[d.ID] = stopped
+	}
 }
 
 // Display shows d, or updates the displays that have its ID.
@@ -280,6 +303,9 @@ func (o *Outlet) Close() error {
 			tail = lines
 		}
 		o.add(stream, slices.Concat(o.partial[stream], tail))
+	}
+	for id, data := range o.stopped {
+		o.updates[id] = Display{Data: data, ID: id, Update: true}
 	}
 	o.flushLocked()
 	if o.copy == nil {

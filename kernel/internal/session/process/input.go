@@ -20,7 +20,8 @@ type Input struct {
 	Text string // all of the input, where Ask is nil
 
 	// Ask prompts the reader for a line, when the child requests one or is seen
-	// waiting for one. An error, or the answer Ctrl-D, ends the input.
+	// waiting for one. An error, or the answer Ctrl-D, ends the input. A browser
+	// keeps that key for itself, so it may also be spelt ^D.
 	Ask      func(ctx context.Context, prompt string, password bool) (string, error)
 	Eager    bool // prompt even if the child is never seen to read
 	Password bool // hide what is typed
@@ -77,7 +78,7 @@ func (f *feeder) ask(request pipe.InputRequest) {
 			return
 		}
 		line, err := f.Ask(f.ctx, request.Prompt, request.Password)
-		if err != nil || line == "\x04" {
+		if err != nil || line == "\x04" || line == "^D" {
 			f.closed.Store(true)
 			// An interrupted child must not take the end of its input for an answer.
 			if f.ctx.Err() == nil {

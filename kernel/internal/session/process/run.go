@@ -18,6 +18,8 @@ type Output interface {
 	// Print takes bytes of "stdout" or "stderr", and must not keep them.
 	Print(stream string, text []byte)
 	Show(pipe.Record)
+	// Sync is called before the child is told that its displays have been shown.
+	Sync()
 }
 
 // Run runs a program or a shell line to its end, with GoNB's display pipes open
@@ -73,7 +75,7 @@ func (k *Keeper) Run(ctx context.Context, c Command, in Input, out Output) error
 		result <- err
 	}()
 
-	pipeErr := pipe.Serve(p, impatient(replies.fd), out.Show, feeder.ask)
+	pipeErr := pipe.Serve(p, afterSync{out, impatient(replies.fd)}, out.Show, feeder.ask)
 	if pipeErr != nil {
 		cancel(pipeErr)
 	}
@@ -82,6 +84,17 @@ func (k *Keeper) Run(ctx context.Context, c Command, in Input, out Output) error
 		return err
 	}
 	return pipeErr
+}
+
+// afterSync writes acknowledgements only when they are true.
+type afterSync struct {
+	out     Output
+	replies io.Writer
+}
+
+func (w afterSync) Write(b []byte) (int, error) {
+	w.out.Sync()
+	return w.replies.Write(b)
 }
 
 // impatient is a descriptor that does not block: what a full pipe cannot take is

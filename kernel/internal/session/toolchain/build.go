@@ -128,7 +128,7 @@ var listedFlags = []string{"buildvcs", "mod", "modcacherw", "p", "tags", "trimpa
 func (t *Toolchain) needsGoBuild(job Job) bool {
 	env := t.settings.env
 	if job.Test || len(job.Flags) > 0 || t.HasOtherSource() || env["GOFIPS140"] != "off" || env["GOCACHEPROG"] != "" ||
-		bytes.Contains(job.Source, []byte("//go:embed")) || bytes.Contains(job.Source, []byte("ReadBuildInfo")) {
+		slices.ContainsFunc([]string{"//go:embed", "//go:debug", "ReadBuildInfo"}, func(word string) bool { return bytes.Contains(job.Source, []byte(word)) }) {
 		return true
 	}
 	for flag := range strings.FieldsSeq(env["GOFLAGS"]) {

@@ -40,7 +40,11 @@ func (c Catalog) Candidates(name string) (paths []string, err error) {
 }
 
 func (c Catalog) Name(importPath string) string {
-	if pkgs, _ := c.load(c.ctx, []string{importPath}); pkgs[importPath] != nil {
+	load := c.load
+	if c.t.absent[importPath] { // not worth a wait for the network at every undefined name
+		load = c.t.LoadOffline
+	}
+	if pkgs, _ := load(c.ctx, []string{importPath}); pkgs[importPath] != nil {
 		return pkgs[importPath].Name
 	}
 	return ""

@@ -155,7 +155,7 @@ func (t *Toolchain) get(ctx context.Context, complaint string, imports []string)
 		wanted = []string{"-t", "."} // an import of an import is missing
 	}
 	if t.Log != nil {
-		fmt.Fprintf(t.Log, "go get %s\n", strings.Join(wanted, " "))
+		t.Log("Fetching: go get " + strings.Join(wanted, " "))
 	}
 	if _, err := t.Go(ctx, nil, append([]string{"get"}, wanted...)...); err != nil {
 		return false, err

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,6 +13,9 @@ import (
 	"time"
 
 	"golang.org/x/mod/module"
+
+	"github.com/takeaway/takeaway/kernel/internal/cache/library"
+	"github.com/takeaway/takeaway/kernel/internal/session/cell"
 )
 
 // A Package is what "go list" says of a compiled package.
@@ -47,6 +51,18 @@ func (t *Toolchain) Load(ctx context.Context, paths []string) (Packages, error) 
 		}
 	}
 	return pkgs, err
+}
+
+// Fetch makes sure that a package can be imported. One that is neither standard nor
+// the library's it fetches, if need be, and compiles.
+func (t *Toolchain) Fetch(ctx context.Context, importPath string) error {
+	known, err := t.Candidates(ctx, cell.Import{Path: importPath}.Key())
+	if err != nil || importPath == "C" || importPath == library.ECharts+"/charts" || slices.ContainsFunc(known, func(c Candidate) bool { return c.Path == importPath }) {
+		return err
+	}
+	_, err = t.Load(ctx, []string{importPath})
+	_, t.absent[importPath] = err.(*Failure)
+	return err
 }
 
 // LoadOffline is Load without any download, for help while typing.
@@ -100,7 +116,7 @@ func (t *Toolchain) loadInto(ctx context.Context, tb *table, env, paths []string
 // list runs "go list". Each package's Watch holds all that it is made of.
 func (t *Toolchain) list(ctx context.Context, env, patterns []string, flags ...string) ([]*Package, error) {
 	const fields = "-json=ImportPath,Name,Dir,Export,Standard,Imports,Error,GoFiles,CgoFiles," +
-		"IgnoredGoFiles,IgnoredOtherFiles,CFiles,CXXFiles,HFiles,SFiles,SysoFiles,EmbedFiles"
+		"IgnoredGoFiles,IgnoredOtherFiles,CFiles,CXXFiles,HFiles,SFiles,SysoFiles,EmbedFiles,EmbedPatterns"
 	out, err := t.run(ctx, env, t.settings.goPath, slices.Concat([]string{"list", "-e", fields}, flags, []string{"--"}, patterns)...)
 	if err != nil {
 		return nil, err
@@ -109,7 +125,7 @@ func (t *Toolchain) list(ctx context.Context, env, patterns []string, flags ...s
 	for decoder := json.NewDecoder(bytes.NewReader(out)); decoder.More(); {
 		var p struct {
 			Package
-			IgnoredGoFiles, IgnoredOtherFiles, CFiles, CXXFiles, HFiles, SFiles, SysoFiles, EmbedFiles []string
+			IgnoredGoFiles, IgnoredOtherFiles, CFiles, CXXFiles, HFiles, SFiles, SysoFiles, EmbedFiles, EmbedPatterns []string
 		}
 		if err := decoder.Decode(&p); err != nil {
 			return nil, fmt.Errorf("cannot read the output of go list: %w", err)
@@ -120,11 +136,29 @@ func (t *Toolchain) list(ctx context.Context, env, patterns []string, flags ...s
 				p.Watch = append(p.Watch, filepath.Join(p.Dir, name))
 			}
 		}
+		for _, pattern := range p.EmbedPatterns {
+			p.Watch = append(p.Watch, embedFolders(p.Dir, pattern)...)
+		}
 		slices.Sort(p.Watch)
 		p.Watch = append(slices.Compact(p.Watch), p.Dir)
 		listed = append(listed, &p.Package)
 	}
 	return listed, nil
+}
+
+// embedFolders lists the folders in which a new file may match a go:embed pattern, empty ones too.
+func embedFolders(dir, pattern string) (folders []string) {
+	top, _, _ := strings.Cut(strings.TrimPrefix(pattern, "all:"), "/")
+	roots, _ := fs.Glob(os.DirFS(dir), top)
+	for _, root := range roots {
+		_ = filepath.WalkDir(filepath.Join(dir, root), func(path string, entry fs.DirEntry, err error) error {
+			if err == nil && entry.IsDir() {
+				folders = append(folders, path)
+			}
+			return nil
+		})
+	}
+	return folders
 }
 
 // stamp notes the source from which p was compiled, after the time began.

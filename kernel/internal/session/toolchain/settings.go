@@ -35,17 +35,15 @@ func (t *Toolchain) Refresh(ctx context.Context) error {
 		return nil
 	}
 	s := &settings{goPath: goPath}
-	out, err := t.run(ctx, nil, goPath, "env", "-json")
-	if err != nil {
-		if local, _ := t.run(ctx, []string{"GOTOOLCHAIN=local"}, goPath, "version"); local != nil {
-			if have := goVersion.FindString(string(local)); version.Compare(have, "go"+t.library.Go) < 0 {
-				return fmt.Errorf("%w (%w)", t.tooOld(have), err)
-			}
-		}
+	t.overrides = t.moduleSettings()
+	if err := t.readEnv(ctx, s); err != nil {
 		return err
 	}
-	if err := json.Unmarshal(out, &s.env); err != nil {
-		return fmt.Errorf("cannot read the output of %s env: %w", goPath, err)
+	if more := buildSettings(s.env); more != nil {
+		t.overrides = append(t.overrides, more...)
+		if err := t.readEnv(ctx, s); err != nil {
+			return err
+		}
 	}
 	have := goVersion.FindString(s.env["GOVERSION"])
 	if version.Compare(have, "go"+t.library.Go) < 0 {
@@ -80,6 +78,23 @@ func (t *Toolchain) Refresh(ctx context.Context) error {
 	return nil
 }
 
+// readEnv asks the go command for its settings.
+func (t *Toolchain) readEnv(ctx context.Context, s *settings) error {
+	out, err := t.run(ctx, nil, s.goPath, "env", "-json")
+	if err != nil {
+		if local, _ := t.run(ctx, []string{"GOTOOLCHAIN=local"}, s.goPath, "version"); local != nil {
+			if have := goVersion.FindString(string(local)); version.Compare(have, "go"+t.library.Go) < 0 {
+				return fmt.Errorf("%w (%w)", t.tooOld(have), err)
+			}
+		}
+		return err
+	}
+	if err := json.Unmarshal(out, &s.env); err != nil {
+		return fmt.Errorf("cannot read the output of %s env: %w", s.goPath, err)
+	}
+	return nil
+}
+
 // Doubt makes the next Refresh ask the go command again. A shell line can switch
 // Go versions in ways that no file of ours shows, as with a version manager.
 func (t *Toolchain) Doubt() {
@@ -90,6 +105,9 @@ func (t *Toolchain) Doubt() {
 
 // GoEnv returns a value of "go env", as of the last Refresh.
 func (t *Toolchain) GoEnv(name string) string { return t.settings.env[name] }
+
+// Language returns the version of Go that builds cells, such as "go1.26".
+func (t *Toolchain) Language() string { return t.settings.language }
 
 func (s *settings) tool(name string) string { return filepath.Join(s.env["GOTOOLDIR"], name) }
 

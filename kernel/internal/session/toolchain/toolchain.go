@@ -26,14 +26,16 @@ import (
 
 // A Toolchain builds in one scratch module. It is not safe for concurrent use.
 type Toolchain struct {
-	Env     []string  // the environment of the go command
-	AutoGet bool      // whether to fetch the modules that imports need
-	Log     io.Writer // takes news of downloads; may be nil
+	Env     []string     // the environment of the go command
+	AutoGet bool         // whether to fetch the modules that imports need
+	Log     func(string) // takes news of downloads; may be nil
 
 	dir       string
 	library   *library.Library
 	keeper    *process.Keeper
-	settings  *settings // nil until Refresh
+	settings  *settings       // nil until Refresh
+	overrides []string        // see foreign.go
+	absent    map[string]bool // the imports that Fetch could not get
 	table     *table
 	leanTable *table // see lean.go
 	leanReady []string
@@ -43,7 +45,7 @@ type Toolchain struct {
 
 // New returns the toolchain of the scratch module in dir. It runs nothing yet.
 func New(dir string, lib *library.Library, keeper *process.Keeper) *Toolchain {
-	return &Toolchain{AutoGet: true, dir: dir, library: lib, keeper: keeper, exports: make(map[string]map[string]string)}
+	return &Toolchain{AutoGet: true, dir: dir, library: lib, keeper: keeper, absent: make(map[string]bool), exports: make(map[string]map[string]string)}
 }
 
 // A Failure is the complaint of the compiler, the linker or the go command.
@@ -58,7 +60,7 @@ func (t *Toolchain) run(ctx context.Context, env []string, name string, args ...
 	if err := os.MkdirAll(temp, 0o700); err != nil {
 		return nil, err
 	}
-	env = slices.Concat(t.Env, env, []string{"TMPDIR=" + temp})
+	env = slices.Concat(t.Env, t.overrides, env, []string{"TMPDIR=" + temp})
 	stdout, stderr, err := t.keeper.Output(ctx, process.Command{Name: name, Args: args, Dir: t.dir, Env: env})
 	var exit *exec.ExitError
 	if errors.As(err, &exit) {

@@ -1,6 +1,7 @@
 package traceback
 
 import (
+	"fmt"
 	"regexp"
 	"strconv"
 	"strings"
@@ -30,9 +31,14 @@ func (cs Cells) Build(output string, advise func(message string) []string) *Erro
 				at.Col = 0
 			}
 		}
+		var said []string
 		if advise != nil {
-			advice = append(advice, advise(line)...)
+			said = advise(line)
 		}
+		if said == nil {
+			said = cs.missingImport(at, line)
+		}
+		advice = append(advice, said...)
 		switch {
 		case strings.HasPrefix(line, "# "), strings.HasPrefix(line, "FAIL\t"), line == "FAIL":
 		case line == "too many errors":
@@ -48,4 +54,21 @@ func (cs Cells) Build(output string, advise func(message string) []string) *Erro
 		}
 	}
 	return e
+}
+
+// qualified matches a name that is used as a package's would be.
+var qualified = regexp.MustCompile(`^(\p{Ll}[\pL\pN_]*)\.\p{Lu}`)
+
+// missingImport returns advice on a message about a name that is undefined and may be a package.
+func (cs Cells) missingImport(at cell.Position, message string) []string {
+	c, ok := cs[at.Label]
+	if !ok || at.Line < 1 || at.Line > c.Lines() || at.Col < 1 {
+		return nil
+	}
+	line := c.Line(at.Line)
+	m := qualified.FindStringSubmatch(line[min(at.Col-1, len(line)):])
+	if m == nil || message != "undefined: "+m[1] {
+		return nil
+	}
+	return []string{fmt.Sprintf("If %s is a package, its import is missing: add a line such as import \"PATH/TO/%[1]s\".", m[1])}
 }

@@ -23,7 +23,7 @@ func (cs Cells) Crash(report, status string) *Error {
 	e := &Error{Name: "Panic"}
 	starts := goroutineStart.FindAllStringSubmatchIndex(report, -1)
 	header, _, _ := strings.Cut(report[:starts[0][0]], "\nruntime stack:")
-	for line := range strings.Lines(strings.TrimSpace(header)) {
+	for line := range strings.Lines(abbreviate(strings.TrimSpace(header))) {
 		if !strings.HasPrefix(line, "[signal ") && !strings.HasPrefix(line, "runtime: sp=") {
 			e.Traceback = append(e.Traceback, cs.Number(strings.TrimRight(line, "\n")))
 		}
@@ -55,6 +55,19 @@ func (cs Cells) Crash(report, status string) *Error {
 		e.Value = fmt.Sprintf("cell %d, line %d: %s", e.Cell, e.Line, cause)
 	}
 	return e
+}
+
+// abbreviate cuts the text of a panic down to what a reader can use.
+func abbreviate(text string) string {
+	const maxLines, maxBytes = 200, 60_000
+	head := text[:min(len(text), maxBytes)]
+	if lines := strings.SplitAfterN(head, "\n", maxLines+1); len(lines) > maxLines {
+		head = strings.Join(lines[:maxLines], "")
+	}
+	if head == text {
+		return text
+	}
+	return strings.ToValidUTF8(head, "") + "… and more"
 }
 
 // framePattern matches a function, its arguments, its file and its line.
