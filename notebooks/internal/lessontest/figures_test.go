@@ -15,8 +15,7 @@ import (
 // checkFigures scrolls through a page of JupyterLab or a report, and requires every figure to be drawn.
 func (l lesson) checkFigures(t *testing.T, page *rig.Page) {
 	t.Helper()
-	// Every lesson's last figure is an answer box.
-	page.Until(`n => document.querySelectorAll(".takeaway[data-kind=answer]").length === n`, len(l.boxes))
+	l.awaitBoxes(page)
 	var titles []string
 	for _, figure := range page.MustElements(".takeaway") {
 		show(figure)
@@ -48,7 +47,7 @@ func (l lesson) checkFigures(t *testing.T, page *rig.Page) {
 	}
 }
 
-// interact plays the lesson's first board to its end, moves its sliders and answers its boxes.
+// interact plays the lesson's first board to its end, and moves its sliders.
 func (l lesson) interact(t *testing.T, page *rig.Page) {
 	t.Helper()
 	board := show(page.MustElement(".takeaway:is([data-kind=board], [data-kind=robots])"))
@@ -59,12 +58,6 @@ func (l lesson) interact(t *testing.T, page *rig.Page) {
 	}
 	for _, slider := range page.MustElements(".takeaway[data-kind=slider]") {
 		slide(t, show(slider))
-	}
-	for i, box := range page.MustElements(".takeaway[data-kind=answer]") {
-		if i == 0 {
-			answer(t, show(box), "777", "wrong")
-		}
-		answer(t, show(box), l.boxes[i], "right")
 	}
 }
 
@@ -101,15 +94,6 @@ func slide(t *testing.T, slider *rod.Element) {
 	slider.MustEval(`() => { this.before = ` + view + ` }`)
 	slider.MustElement("input.takeaway-range").MustType(input.ArrowRight)
 	await(t, slider, `this.before !== `+view+` && this.querySelector(".takeaway-reading").innerText !== `+strconv.Quote(reading))
-}
-
-func answer(t *testing.T, box *rod.Element, typed, want string) {
-	t.Helper()
-	box.MustElement(".takeaway-input").MustSelectAllText().MustInput(typed).MustType(input.Enter)
-	await(t, box, `this.dataset.verdict`)
-	if got := data(box, "verdict"); got != want {
-		t.Errorf("%s is judged %s, want %s, in the box\n%s", typed, got, want, box.MustText())
-	}
 }
 
 func show(figure *rod.Element) *rod.Element {

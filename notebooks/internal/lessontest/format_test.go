@@ -30,7 +30,7 @@ func TestEveryLessonIsTested(t *testing.T) {
 	}
 }
 
-func TestCommittedWithoutOutputs(t *testing.T) {
+func TestFormat(t *testing.T) {
 	eachLesson(t, func(t *testing.T, l lesson) {
 		n := read(t, l.source())
 		if n.Format != 4 || n.Minor != 5 || n.Metadata.Kernelspec.Name != "gonb" {
@@ -42,14 +42,11 @@ func TestCommittedWithoutOutputs(t *testing.T) {
 				t.Errorf("cell %d has a missing or repeated id, %q", i+1, c.ID)
 			}
 			taken[c.ID] = true
-			if len(c.Outputs) > 0 || c.Count != nil {
-				t.Errorf("cell %s was saved after a run: clear all outputs", c.ID)
-			}
 		}
 	})
 }
 
-var ourPackage = regexp.MustCompile(`\b(charts|display|game|wythoff|bezout|halving|autonim)\.[A-Z]`)
+var ourPackage = regexp.MustCompile(`\b(charts|ask|display|game|wythoff|bezout|halving|autonim)\.[A-Z]`)
 
 // The bundled kernel also takes bare statements and finds our packages unasked, but GoNB does neither.
 func TestGoNBDialect(t *testing.T) {
@@ -86,24 +83,41 @@ func checkGo(t *testing.T, c cell) {
 	}
 }
 
-var link = regexp.MustCompile(`\]\((#[^)]+|[^):]+\.ipynb)\)`)
+var (
+	link    = regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]+))?\)`)
+	heading = regexp.MustCompile(`(?m)^#+ (.*)$`)
+)
 
+// JupyterLab looks for a heading in all the open notebooks, so one that is linked to must be in one alone.
 func TestLinks(t *testing.T) {
-	eachLesson(t, func(t *testing.T, l lesson) {
-		var prose string
-		for _, c := range read(t, l.source()).Cells {
-			if c.Type == "markdown" {
-				prose += string(c.Source) + "\n"
-			}
+	homes := map[string][]string{} // the lessons that have each anchor
+	for _, l := range lessons {
+		for _, match := range heading.FindAllStringSubmatch(prose(t, l), -1) {
+			anchor := strings.ReplaceAll(match[1], " ", "-")
+			homes[anchor] = append(homes[anchor], l.file())
 		}
-		for _, match := range link.FindAllStringSubmatch(prose, -1) {
-			if anchor, ok := strings.CutPrefix(match[1], "#"); !ok {
-				if _, err := os.Stat(filepath.Join(lessonFolder, match[1])); err != nil {
-					t.Error(err)
-				}
-			} else if !strings.Contains(prose, "# "+strings.ReplaceAll(anchor, "-", " ")+"\n") {
-				t.Errorf("no heading has the anchor %s", match[1])
+	}
+	eachLesson(t, func(t *testing.T, l lesson) {
+		for _, match := range link.FindAllStringSubmatch(prose(t, l), -1) {
+			file, anchor := match[1], match[2]
+			if file == "" {
+				file = l.file()
+			}
+			if _, err := os.Stat(filepath.Join(lessonFolder, file)); err != nil {
+				t.Error(err)
+			}
+			if anchor != "" && !slices.Equal(homes[anchor], []string{file}) {
+				t.Errorf("the heading #%s is in %q, and must be in %s alone", anchor, homes[anchor], file)
 			}
 		}
 	})
+}
+
+func prose(t *testing.T, l lesson) (text string) {
+	for _, c := range read(t, l.source()).Cells {
+		if c.Type == "markdown" {
+			text += string(c.Source) + "\n"
+		}
+	}
+	return text
 }

@@ -14,6 +14,7 @@ func TestLab(t *testing.T) {
 		n := lab.Open(t, l.file())
 		n.RunAll()
 		l.checkText(t, n.Outputs())
+		l.answerBoxes(t, n.Page)
 		l.checkFigures(t, n.Page)
 		l.interact(t, n.Page)
 		if outside := n.Outside(); len(outside) > 0 {

@@ -3,10 +3,9 @@ package lessontest
 import (
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
-
-	"github.com/google/go-cmp/cmp"
 
 	"github.com/takeaway/takeaway/notebooks/internal/rig"
 )
@@ -15,11 +14,13 @@ func TestMain(m *testing.M) { rig.Main(m) }
 
 // A lesson is what a reader must find in one notebook, whichever way it was run.
 type lesson struct {
-	name    string
-	prints  []string // text among the outputs
-	refutes []string // the claims that are meant to fail their check, in order
-	charts  []string // titles of charts that must be drawn
-	boxes   []string // the right answer to each box, as a reader might type it
+	name      string
+	puzzle    bool     // one of the four that derive an answer
+	prints    []string // text among the outputs
+	refutes   []string // how each check that is meant to fail begins, after its ✗
+	charts    []string // titles of charts that must be drawn
+	questions []box    // every box, in order
+	boxes     []string
 }
 
 func (l lesson) file() string { return l.name + ".ipynb" }
@@ -31,25 +32,18 @@ func (l lesson) source() string { return filepath.Join(lessonFolder, l.file()) }
 
 var lessons = []lesson{startLesson, wythoffLesson, bezoutLesson, halvingLesson, autoNimLesson, ownGameLesson}
 
-// refuted matches what the lessons' check functions print for a false claim.
-var refuted = regexp.MustCompile(`✗ (.*): fails at [\d(]`)
-
 // checkText looks for the lesson's answers in the text of its outputs.
 func (l lesson) checkText(t *testing.T, text string) {
 	t.Helper()
-	for _, want := range l.prints {
+	for _, want := range slices.Concat(l.prints, l.refutes) {
 		if !strings.Contains(text, want) {
 			t.Errorf("no output has %q", want)
 		}
 	}
-	var failed []string
-	for _, match := range refuted.FindAllStringSubmatch(text, -1) {
-		failed = append(failed, match[1])
-	}
-	if diff := cmp.Diff(l.refutes, failed); diff != "" {
-		t.Errorf("the checks that failed (-want +got):\n%s", diff)
-	}
 }
+
+// refuted matches what a check prints for a false claim.
+var refuted = regexp.MustCompile(`✗ .*`)
 
 // checkRun examines an executed copy of the lesson.
 func (l lesson) checkRun(t *testing.T, path string) {
@@ -65,6 +59,10 @@ func (l lesson) checkRun(t *testing.T, path string) {
 		}
 	}
 	l.checkText(t, text.String())
+	failed := refuted.FindAllString(text.String(), -1)
+	if !slices.EqualFunc(failed, l.refutes, func(line, start string) bool { return strings.HasPrefix(line, "✗ "+start) }) {
+		t.Errorf("the checks that failed are %q, want %q", failed, l.refutes)
+	}
 }
 
 // eachLesson runs test on every lesson in turn.

@@ -26,7 +26,10 @@ type cell struct {
 	Source   lines  `json:"source"`
 	Count    *int   `json:"execution_count"`
 	Metadata struct {
-		Tags []string `json:"tags,omitempty"`
+		Tags    []string `json:"tags,omitempty"`
+		Jupyter struct {
+			Folded bool `json:"source_hidden"`
+		} `json:"jupyter"`
 	} `json:"metadata"`
 	Outputs []output `json:"outputs"`
 }
@@ -75,7 +78,9 @@ func (n notebook) write(t *testing.T, path string) {
 	}
 }
 
-func (c cell) isSetup() bool { return slices.Contains(c.Metadata.Tags, "setup") }
+func (c cell) tagged(tag string) bool { return slices.Contains(c.Metadata.Tags, tag) }
+
+func (c cell) isSetup() bool { return c.tagged("setup") }
 
 // printed returns the plain text of the cell's outputs. An error fails the test, and so does
 // anything on standard error, since that is all that GoNB shows of a panic.

@@ -22,6 +22,8 @@ func TestExport(t *testing.T) {
 		pages := render(t, dir)
 		eachLesson(t, func(t *testing.T, l lesson) {
 			page := rig.Open(t, filepath.Join(pages, l.name+".html"))
+			page.Resize(390, 800) // a phone
+			l.answerBoxes(t, page)
 			l.checkText(t, page.Text())
 			l.checkFigures(t, page)
 			l.interact(t, page)
@@ -92,7 +94,9 @@ func TestUpstreamGoNB(t *testing.T) {
 	t.Run("pages", func(t *testing.T) {
 		pages := render(t, dir)
 		eachLesson(t, func(t *testing.T, l lesson) {
-			l.checkFigures(t, rig.Open(t, filepath.Join(pages, l.name+".html")))
+			page := rig.Open(t, filepath.Join(pages, l.name+".html"))
+			l.answerBoxes(t, page)
+			l.checkFigures(t, page)
 		})
 	})
 }

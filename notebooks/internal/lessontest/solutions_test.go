@@ -9,18 +9,18 @@ import (
 	"github.com/takeaway/takeaway/notebooks/internal/rig"
 )
 
-var hiddenSolution = regexp.MustCompile("(?s)<summary>Hint</summary>.*<summary>Solution</summary>.*```go\n(.*)\n```\n\n\\*\\*This prints:\\*\\*\n\n```text\n(.*\n)```")
+var hiddenSolution = regexp.MustCompile("(?s)```go\n(.*)\n```\n\n\\*\\*This prints:\\*\\*\n\n```text\n(.*\n)```")
 
 // solutions returns the lesson's hidden solutions as code cells, each with the output that it claims.
 func solutions(t *testing.T, l lesson) (cells []cell) {
 	t.Helper()
 	for _, c := range read(t, l.source()).Cells {
-		if !strings.Contains(string(c.Source), "<summary>") {
+		if !c.tagged("solution") {
 			continue
 		}
 		match := hiddenSolution.FindStringSubmatch(string(c.Source))
 		if match == nil {
-			t.Fatalf("cell %s needs a Hint, then a Solution that ends in a go block, \"This prints:\" and a text block", c.ID)
+			t.Fatalf("the solution in cell %s must end in a go block, \"This prints:\" and a text block", c.ID)
 		}
 		cells = append(cells, cell{ID: c.ID, Type: "code", Source: lines(match[1]), Outputs: []output{{Text: lines(match[2])}}})
 	}
