@@ -1,12 +1,31 @@
 package lessontest
 
 var autoNimLesson = lesson{
-	name: "04-auto-nim",
+	name:   "04-auto-nim",
+	puzzle: true,
 	prints: []string{
-		"The least x with E(x) > 10 is 12367", "E(12366) = 9.999962", "E(12367) = 10.000043", "x = 12366.968",
+		"The least x with E(x) > 10 is 12367", "E(12366) = 9.999962", "E(12367) = 10.000043", "c = 12366.968",
 		"15092688622113788323693563264538101449859497",
 	},
-	refutes: []string{"rounding exp(T − γ) in float64 gives the threshold"},
-	charts:  []string{"E(x) follows ln x + γ", "The gap is almost exactly 1/(2x)"},
-	boxes:   []string{"363/140", "12367", "83", "137/360", "4550", "17/36"},
+	refutes: []string{"rounded(34) gives"},
+	charts: []string{
+		"E(x) follows ln x + γ", "The sliver δ₁ lies between two triangles", "E(x) takes its time to reach 10",
+		"E(x) passes 10 at x = 12367",
+	},
+	questions: []box{
+		{kind: "formula", wrong: "1/2^(x-1)", reply: "At x = 3 yours gives 1/4", right: "x^-1"},
+		{kind: "steps", wrong: "1 + (x E(x-1) - x - 1)/x", right: "1 + E(x-1) - (x-1)/x\n1/x + E(x-1)"},
+		{kind: "steps", wrong: "E(x-1) + 1/x\nE(x-2) + 2/x", right: "E(x-1) + 1/x\nE(x-2) + 1/(x-1) + 1/x\nsum(k=1..x, 1/k)"},
+		{kind: "formula", wrong: "1/(1-t)^2", reply: "t = 2", right: "-1/(t - 1)"},
+		{kind: "formula", wrong: "(1/x - 1/(x+1))/2", reply: "chord", right: "0.5/(x+1)²"},
+		{kind: "answer", wrong: "12366", reply: "below 10", right: "12 367"},
+		{kind: "choice", wrong: "1", right: "3"},
+		{kind: "order", wrong: "The robots", reply: "Moving first", right: "Let\nAt\nThen\nThese"},
+		{kind: "formula", wrong: "1/2^j", reply: "j = 2", right: "1/(1 + j)"},
+
+		{kind: "answer", wrong: "138", reply: "gap", right: "137"},
+		{kind: "formula", wrong: "E(x)/x", reply: "x = 2", right: "sum(j=1..x-1, 1/(j x))"},
+		{kind: "formula", wrong: "2E(x)", reply: "x = 2", right: "E(x) + 1"},
+		{kind: "answer", wrong: "11/6", right: "1/4 + 2/9"},
+	},
 }
