@@ -1,8 +1,23 @@
 package export
 
-import "github.com/takeaway/takeaway/kernel/internal/export/report"
+import (
+	"github.com/takeaway/takeaway/kernel/internal/export/course"
+	"github.com/takeaway/takeaway/kernel/internal/export/report"
+)
 
 // edit turns a notebook that has run into the edition that was asked for, and returns what its page needs besides.
 func (e *exporter) edit(input Input) (extras []report.Extra, err error) {
-	return extras, nil
+	var extra report.Extra
+	switch notebook, warn := input.Notebook, e.warner(input); {
+	case e.Format == Notebook && e.Student:
+		err = course.StudentNotebook(notebook, warn)
+	case e.Format == Notebook:
+	case e.Student:
+		extra, err = course.Worksheet(notebook, input.stem(), warn)
+	case e.Key:
+		extra, err = course.Key(notebook, input.stem(), warn)
+	default:
+		course.Report(notebook)
+	}
+	return []report.Extra{extra}, err
 }

@@ -1,0 +1,8 @@
+/// <reference path="../../report/web/box.d.ts" />
+
+/** From the report's answers.js. */
+declare const readerMemory: {
+  get(name: string): string;
+  set(name: string, value: string): void;
+  follow(recall: () => void): void;
+};
