@@ -3,11 +3,10 @@ package charts
 import (
 	"fmt"
 
-	"github.com/takeaway/takeaway/charts/internal/graph"
 	"github.com/takeaway/takeaway/charts/internal/page"
 )
 
-var robotsRuntime = page.Runtime{Mount: "mountRobots", Files: "library scale labels series plot inspect stage table robots", ECharts: true}
+var robotsRuntime = page.Runtime{Mount: "mountRobots", Files: plotFiles + " trace table robots", ECharts: true}
 
 // A RobotsFigure is a game that two robots play at random while the reader watches. [Robots] makes one.
 type RobotsFigure struct {
@@ -20,7 +19,7 @@ type robotsSpec struct {
 	Caption   string    `json:"caption"`
 	Labels    []string  `json:"labels"` // the start comes first
 	Piles     [][]int   `json:"piles,omitempty"`
-	Steps     [][]int32 `json:"steps"`
+	Runs      [][]int32 `json:"runs"`
 	Turns     float64   `json:"turns"`
 	FirstWins float64   `json:"firstWins"`
 }
@@ -31,11 +30,11 @@ type robotsSpec struct {
 // the exact expectation. An integer position is drawn as a pile of coins. The limits are [Board]'s.
 func Robots[P comparable](title string, start P, moves func(P) []P) RobotsFigure {
 	r := RobotsFigure{spec: robotsSpec{Title: title}}
-	g, err := graph.Explore([]P{start}, moves)
+	g, err := explore([]P{start}, moves)
 	if r.err = err; err != nil {
 		return r
 	}
-	r.spec.Labels, r.spec.Steps = labels(g.Positions, func(p P) string { return fmt.Sprint(p) }), g.Steps()
+	r.spec.Labels, r.spec.Runs = labels(g.Positions, func(p P) string { return fmt.Sprint(p) }), g.Runs()
 	r.spec.Turns, r.spec.FirstWins = g.Chance()
 	r.spec.Piles, _ = piles(g.Positions, 1) // other positions are shown by their labels alone
 	return r

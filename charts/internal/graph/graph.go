@@ -5,12 +5,14 @@ package graph
 import (
 	"errors"
 	"fmt"
+	"reflect"
 )
 
 // The limits of a table.
 const (
 	MaxPositions = 100_000
-	MaxMoves     = 3_000_000
+	MaxMoves     = 5_000_000
+	MaxBytes     = 128 << 20 // that the positions hold, in all
 )
 
 // A Graph is positions, numbered as they were met, and the moves between them. It has no cycle.
@@ -21,19 +23,21 @@ type Graph[P comparable] struct {
 	Order     []int32 // every position, each after all that it can move to
 }
 
-// Explore follows moves from the starts until it has met every position.
+// Explore follows moves from the starts until it has met every position. With an error it returns the
+// positions and moves that it has met so far.
 func Explore[P comparable](starts []P, moves func(P) []P) (Graph[P], error) {
 	var g Graph[P]
 	if moves == nil {
 		return g, errors.New("the moves function is nil")
 	}
-	numbers := map[P]int32{}
+	numbers, bytes := map[P]int32{}, 0
 	number := func(p P) int32 {
 		n, ok := numbers[p]
 		if !ok {
 			n = int32(len(g.Positions))
 			numbers[p] = n
 			g.Positions = append(g.Positions, p)
+			bytes += held(reflect.ValueOf(p))
 		}
 		return n
 	}
@@ -44,20 +48,51 @@ func Explore[P comparable](starts []P, moves func(P) []P) (Graph[P], error) {
 	for i := 0; i < len(g.Positions); i++ {
 		options := moves(g.Positions[i])
 		if total += len(options); total > MaxMoves {
-			return Graph[P]{}, fmt.Errorf("the game from %v has more than the limit of %d moves: start from a smaller position", starts[0], MaxMoves)
+			return g, fmt.Errorf("the game from %s has more than the limit of %d moves: start from a smaller position", brief(starts[0]), MaxMoves)
 		}
 		row := make([]int32, len(options))
 		for j, option := range options {
-			if row[j] = number(option); len(g.Positions) > MaxPositions {
-				return Graph[P]{}, fmt.Errorf("the game from %v has more than the limit of %d positions, such as %v: start from a smaller one, and check that the moves stop", starts[0], MaxPositions, option)
+			switch row[j] = number(option); {
+			case len(g.Positions) > MaxPositions:
+				return g, fmt.Errorf("the game from %s has more than the limit of %d positions, such as %s: start from a smaller one, and check that the moves stop", brief(starts[0]), MaxPositions, brief(option))
+			case bytes > MaxBytes:
+				return g, fmt.Errorf("the positions of the game from %s grow past the limit of %d MB in all, as in %s: check that the moves stop", brief(starts[0]), MaxBytes>>20, brief(option))
 			}
 		}
 		g.Moves = append(g.Moves, row)
 	}
-	if err := g.sort(); err != nil {
-		return Graph[P]{}, err
+	err := g.sort()
+	return g, err
+}
+
+// held returns the bytes that a position holds beyond its type's fixed size. Only strings and
+// interfaces let a comparable value grow.
+func held(v reflect.Value) (bytes int) {
+	switch v.Kind() {
+	case reflect.String:
+		return v.Len()
+	case reflect.Interface:
+		// An interface counts as more than its 16 bytes, since each level of nesting slows every look-up.
+		return 64 + held(v.Elem())
+	case reflect.Struct:
+		for i := range v.NumField() {
+			bytes += held(v.Field(i))
+		}
+	case reflect.Array:
+		for i := range v.Len() {
+			bytes += held(v.Index(i))
+		}
 	}
-	return g, nil
+	return bytes
+}
+
+// brief returns the beginning of a position's text, for a message.
+func brief(position any) string {
+	text := fmt.Sprint(position)
+	if cut := fmt.Sprintf("%.60s", text); cut != text {
+		return cut + "…"
+	}
+	return text
 }
 
 // sort fills Order by a depth-first search, on a stack of its own because games may be deep.
@@ -87,16 +122,22 @@ func (g *Graph[P]) sort() error {
 	return nil
 }
 
-// Steps returns the moves with each as its difference from the one before, the first from the
-// position itself. In a regular game the differences repeat, so the table compresses to almost nothing.
-func (g Graph[P]) Steps() [][]int32 {
-	steps := make([][]int32, len(g.Moves))
+// Runs returns each position's moves as pairs of a step and how many times to take it. A step is a
+// move's difference from the one before, or at first from the position itself. In a regular game the
+// steps repeat, so a few pairs stand for hundreds of moves.
+func (g Graph[P]) Runs() [][]int32 {
+	all := make([][]int32, len(g.Moves))
 	for p, row := range g.Moves {
-		steps[p] = make([]int32, len(row))
-		previous := int32(p)
-		for i, next := range row {
-			steps[p][i], previous = next-previous, next
+		runs, previous := []int32{}, int32(p)
+		for _, next := range row {
+			if n := len(runs); n > 0 && runs[n-2] == next-previous {
+				runs[n-1]++
+			} else {
+				runs = append(runs, next-previous, 1)
+			}
+			previous = next
 		}
+		all[p] = runs
 	}
-	return steps
+	return all
 }

@@ -43,9 +43,13 @@ func TestTableAgreesWithSearch(t *testing.T) {
 		if err != nil || len(g.Order) != len(g.Positions) {
 			t.Fatalf("%d of %d positions are in order: %v", len(g.Order), len(g.Positions), err)
 		}
-		for i, steps := range g.Steps() {
+		for i, runs := range g.Runs() {
 			p, at := g.Positions[i], int32(i)
 			var moves []int
+			var steps []int32
+			for run := range slices.Chunk(runs, 2) {
+				steps = append(steps, slices.Repeat(run[:1], int(run[1]))...)
+			}
 			for _, step := range steps {
 				at += step
 				moves = append(moves, g.Positions[at])

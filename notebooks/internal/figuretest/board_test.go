@@ -1,6 +1,7 @@
 package figuretest
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -116,6 +117,124 @@ func TestMisereEndings(t *testing.T) {
 		t.Errorf("the winner is %q", winner)
 	}
 	wantText(t, page, ".takeaway-status", "The computer moved to (0, 0)", "You win!")
+}
+
+func TestTwoPlayers(t *testing.T) {
+	for winner, lost := range map[string]func(wythoff.Position) bool{"Player 2": wythoff.Lost, "Player 1": wythoff.MisereLost} {
+		page := show(t, charts.Board("Wythoff", wythoff.Position{A: 2, B: 3}, wythoff.Moves, lost).Grid("a", "b"))
+		press(page, "two")
+		page.MustElement(`[data-to="(2, 1)"]`).MustClick()
+		wantText(t, page, ".takeaway-status", "Player 1 moved to (2, 1). Player 2 to move.")
+		press(page, "undo")
+		wantPosition(t, page, "(2, 3)", "a")
+		page.MustElement(`[data-to="(2, 2)"]`).MustClick()
+		wantPosition(t, page, "(2, 2)", "b")
+		page.MustElement(`[data-to="(0, 0)"]`).MustClick()
+		wantText(t, page, ".takeaway-status", winner+" wins.")
+		page.Snap("board-two")
+	}
+}
+
+// enter types numbers into the fields that are showing, and presses Enter.
+func enter(page *rig.Page, numbers ...string) {
+	for i, field := range page.MustElements(".takeaway-entry:not([hidden]) input") {
+		field.MustSelectAllText().MustInput(numbers[i])
+	}
+	page.Keyboard.MustType(input.Enter)
+}
+
+func TestBobsChoice(t *testing.T) {
+	var bowls []wythoff.Position
+	for b := range 201 {
+		bowls = append(bowls, wythoff.Position{A: 100, B: b})
+	}
+	page := show(t, charts.Board("Bob", bowls[0], wythoff.Moves, wythoff.Lost, bowls...).Grid("Alice's bowl", "Bob's bowl").Choose("Fill your bowl."))
+	wantText(t, page, ".takeaway-status", "Fill your bowl.")
+	for typed, reply := range map[string]string{"-3": "below zero", "1.5": "whole number", "201": "0 to 200"} {
+		enter(page, typed)
+		wantText(t, page, ".takeaway-status", reply)
+		wantPosition(t, page, "(100, 0)", "choosing")
+	}
+	page.Snap("board-choosing")
+	enter(page, "161")
+	awaitComputer(page)
+	wantPosition(t, page, "(98, 159)", "you") // Alice's only winning move
+	press(page, "hint")
+	wantText(t, page, ".takeaway-status", "choose another start")
+
+	press(page, "restart")
+	enter(page, "162")
+	awaitComputer(page)
+	here := data(page, "position")
+	enter(page, "101", "5")
+	wantText(t, page, ".takeaway-status", "No move from "+here+" leaves 101 and 5.")
+	var p wythoff.Position
+	fmt.Sscanf(here, "(%d, %d)", &p.A, &p.B)
+	p, _ = wythoff.WinningMove(p)
+	enter(page, strconv.Itoa(p.A), strconv.Itoa(p.B))
+	page.Until(`p => document.querySelector(".takeaway-trail").textContent.includes(p)`, p.String())
+	awaitComputer(page)
+
+	// Wherever the grid is scrolled to, numbers of both axes are on top.
+	for _, width := range []int{900, 360} {
+		page.Resize(width, 1300)
+		settle(page)
+		page.Snap(fmt.Sprint("board-large-", width))
+		seen := page.MustEval(`() => {
+			document.querySelector(".takeaway-scroll").scrollTo(500, 900);
+			return [".takeaway-ranks", ".takeaway-files"].map(axis => [...document.querySelector(axis).children].filter(number => {
+				const { x, y, width, height } = number.getBoundingClientRect();
+				return document.elementFromPoint(x + width / 2, y + height / 2) === number;
+			}).length);
+		}`).Arr()
+		if seen[0].Int() < 3 || seen[1].Int() < 3 {
+			t.Errorf("%d wide: the axes show %v numbers", width, seen)
+		}
+	}
+}
+
+func bites(bar [3]int) (next [][3]int) {
+	for row := range bar {
+		for keep := range bar[row] {
+			left := bar
+			for r := row; r < len(bar); r++ {
+				left[r] = min(left[r], keep)
+			}
+			if left[0] > 0 {
+				next = append(next, left)
+			}
+		}
+	}
+	return next
+}
+
+func TestChomp(t *testing.T) {
+	page := show(t, charts.Board("Chomp", [3]int{4, 4, 4}, bites, nil).Chomp())
+	if squares, poisoned := page.Count("button.takeaway-piece"), page.Count("div.takeaway-piece:first-child svg"); squares != 11 || poisoned != 1 {
+		t.Errorf("%d squares can be bitten and %d is poisoned", squares, poisoned)
+	}
+	press(page, "two")
+	page.MustElement(".takeaway-piece:nth-child(7)").MustHover()
+	if n := page.Count("[data-leaving]"); n != 4 {
+		t.Errorf("a bite of 2 by 2 fades %d squares", n)
+	}
+	page.MustElement(".takeaway-piece:nth-child(7)").MustClick()
+	wantText(t, page, ".takeaway-status", "rows of 4, 2, 2 (bite row 2, square 3)")
+	page.MustElement(".takeaway-piece:nth-child(10)").MustClick()
+	page.MustElement(".takeaway-piece:nth-child(3)").MustHover()
+	page.Snap("board-chomp")
+	press(page, "first")
+	if winner := playOut(page, followHint(page)); winner != "you" || data(page, "position") != "rows of 1, 0, 0" {
+		t.Errorf("the winner is %q, at %s", winner, data(page, "position"))
+	}
+}
+
+// Running a cell is the notebook's business, and must not make a move anywhere.
+func TestShiftEnterMakesNoMove(t *testing.T) {
+	page := show(t, charts.Board("Halving", 20, halving.Moves, halving.Lost).Number())
+	page.MustElement(".takeaway-move").MustFocus()
+	page.KeyActions().Press(input.ShiftLeft).Type(input.Enter).MustDo()
+	wantPosition(t, page, "20", "you")
 }
 
 func TestRobots(t *testing.T) {

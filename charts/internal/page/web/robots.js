@@ -42,28 +42,19 @@ function runRobots(moves, before, turns, games) {
  * @param {Tally} tally
  * @param {number} expected
  * @param {boolean} hinting
- * @returns {[Frame, Series[]]}
  */
 function averagePlot({ averages, games, turns }, expected, hinting) {
   const data = games > (averages.at(-1)?.[0] ?? 0) ? [...averages, [games, turns / games]] : averages;
   const highest = Math.max(1.7 * expected, ...data.map(([, average]) => average * 1.05));
-  /** @type {Frame} */
-  const frame = {
-    kind: "plot",
+  const last = 10 ** Math.max(Math.ceil(Math.log10(games)), 1);
+  return {
     title: "The average number of turns",
-    x: { name: "games played", type: "log", min: 1, max: 10 ** Math.max(Math.ceil(Math.log10(games)), 1) },
-    y: { name: "average turns", type: "value", min: 0, max: highest },
-    shade: [0, 0],
-    series: [],
+    x: { name: "games played", type: /** @type {const} */ ("log"), min: 1, max: last },
+    y: { name: "average turns", type: /** @type {const} */ ("value"), min: 0, max: highest },
+    data,
+    dots: games <= 20,
+    level: hinting ? { name: `expected: ${expected.toFixed(4)}`, y: expected } : undefined,
   };
-  /** @type {Series[]} */
-  const series = [{ role: "line", color: "green", dots: games <= 20, option: { type: "line", data } }];
-  if (hinting)
-    series.unshift({
-      role: "hline",
-      option: { type: "custom", name: `expected: ${expected.toFixed(4)}`, data: [[1, expected]] },
-    });
-  return [frame, series];
 }
 
 /**
@@ -158,8 +149,7 @@ async function mountRobots(root, body, spec) {
     hint.ariaPressed = String(hinting);
     enable(undo, tallies.length > 1);
     Object.assign(root.dataset, { position: spec.labels[now], games, average });
-    const [frame, series] = averagePlot(tally, spec.turns, hinting);
-    stage.draw(frame.title, (width, theme) => layoutPlot(frame, series, width, theme, new Set(), 190));
+    drawTrace(stage, averagePlot(tally, spec.turns, hinting));
   }
 
   stage.follow(root, draw);

@@ -6,8 +6,11 @@
  * @param {number} position
  */
 function movesFrom(spec, position) {
-  let next = position;
-  return spec.steps[position].map((step) => (next += step));
+  const runs = spec.runs[position];
+  const moves = [];
+  for (let i = 0, next = position; i < runs.length; i += 2)
+    for (let times = runs[i + 1]; times > 0; times--) moves.push((next += runs[i]));
+  return moves;
 }
 
 /** Past this many coins a pile is drawn as a bar. */

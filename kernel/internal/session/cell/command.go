@@ -21,6 +21,21 @@ func (c Command) TakesCell() bool { return len(c.Name) > 2 && strings.HasPrefix(
 // OpensBody reports whether the lines below the command are main's statements.
 func (c Command) OpensBody() bool { return c.Name == "%%" || c.Name == "%main" }
 
+// Setting returns the variable and the value that an %env line gives.
+func (c Command) Setting() (name, value string, err error) {
+	var ok bool
+	if len(c.Args) > 0 {
+		name, value, ok = strings.Cut(c.Args[0], "=")
+	}
+	if len(c.Args) > 1 {
+		value, ok = c.Args[1], !ok && len(c.Args) == 2
+	}
+	if !ok || name == "" || strings.ContainsRune(name+value, 0) {
+		return "", "", errors.New("%env takes NAME VALUE, or NAME=VALUE, with double quotes around a value that has spaces")
+	}
+	return name, value, nil
+}
+
 func newCommand(at Position, line string) (Command, error) {
 	if script, ok := strings.CutPrefix(line, "!"); ok {
 		if script, ok := strings.CutPrefix(strings.TrimLeft(script, " \t"), "*"); ok {

@@ -133,3 +133,8 @@ func (u Unit) Paths() []string {
 	slices.Sort(paths)
 	return slices.Compact(paths)
 }
+
+// Reach returns, in source order, the declarations that the roots need, whether or not others act.
+func (p Program) Reach(roots ...*cell.Decl) []*cell.Decl {
+	return p.reach(slices.Clone(roots), func(d *cell.Decl) *cell.Decl { return d })
+}
