@@ -10,7 +10,7 @@
   const [stageWidth, stageHeight] = [1040, 680];
 
   /**
-   * A slide is a list of steps, and a step a list of parts: code cells, paragraphs and the like.
+   * A slide is a list of steps, and a step a list of parts: paragraphs, code, outputs and the like.
    * @type {Element[][][]}
    */
   let slides = [];
@@ -24,7 +24,7 @@
    * @returns {Element[]}
    */
   function partsOf(element) {
-    const holdsParts = element === main || element.matches(".report-block, .report-prose, .report-section");
+    const holdsParts = element === main || element.matches(".report-block, .report-prose, .report-cell, .report-section");
     return holdsParts ? [...element.children].flatMap(partsOf) : element.matches(".report-gate") ? [] : [element];
   }
 
@@ -95,7 +95,7 @@
     const part = firstCutOff();
     if (!part) return false;
     const before = main.scrollTop;
-    const top = edges(part).top - 24;
+    const top = edges(part).top - 12;
     main.scrollTop = top > before + main.clientHeight / 4 ? top : before + main.clientHeight * 0.8;
     return main.scrollTop > before;
   }
