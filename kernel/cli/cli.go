@@ -37,7 +37,7 @@ func Main(files fs.FS) int {
 		CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true},
 	}
 	root.SetVersionTemplate(versionLine() + "\n")
-	root.AddCommand(labCommand(config), exportCommand(config), installCommand(config), kernelCommand(config), &cobra.Command{
+	root.AddCommand(labCommand(config), exportCommand(config), newCommand(), installCommand(config), kernelCommand(config), &cobra.Command{
 		Use:   "version",
 		Short: "Print the version",
 		Args:  cobra.NoArgs,

@@ -150,3 +150,25 @@ func TestInput(t *testing.T) {
 		t.Errorf("at the end: %v", err)
 	}
 }
+
+func TestImages(t *testing.T) {
+	records := inNotebook(t)
+	JPEG([]byte("\xff\xd8\xff\xe0"))
+	SVG(`<?xml version="1.0"?><svg width="9"/>`)
+	SVG([]byte(`<svg xmlns="http://www.w3.org/2000/svg"/>`))
+	for i, want := range [][2]string{
+		{"image/jpeg", "\xff\xd8\xff\xe0"},
+		{"image/svg+xml", `<?xml version="1.0"?><svg xmlns="http://www.w3.org/2000/svg" width="9"/>`},
+		{"image/svg+xml", `<svg xmlns="http://www.w3.org/2000/svg"/>`},
+	} {
+		if got := fmt.Sprintf("%s", (*records)[i].Data[want[0]]); got != want[1] {
+			t.Errorf("%s is %q, want %q", want[0], got, want[1])
+		}
+	}
+}
+
+func TestANilFunctionForRowsIsNamed(t *testing.T) {
+	if _, err := NewTable("n").Rows(1, 2, nil).HTML(); err == nil || !strings.Contains(err.Error(), "Rows is nil") {
+		t.Errorf("got %v", err)
+	}
+}

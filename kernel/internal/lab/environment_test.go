@@ -16,6 +16,7 @@ PATH=/bin:/usr/bin
 tool=${0##*/} env=$TAKEAWAY_CACHE/jupyterlab/env
 echo "$tool $*" | sed "s|$env|ENV|g" >> "$TAKEAWAY_CACHE/calls"
 mkdir -p "$env/bin"
+echo "chatter of $tool"
 case " $BROKEN " in *" $tool "*) exit 1;; esac
 case " $* " in
 *" venv "*) cp "$0" "$env/bin/python";;
@@ -90,5 +91,17 @@ func TestWithNoRouteItSaysWhatToInstall(t *testing.T) {
 		if env := filepath.Join(os.Getenv("TAKEAWAY_CACHE"), "jupyterlab", "env"); exists(env) {
 			t.Error("a half-made environment is left")
 		}
+	}
+}
+
+func TestAnInstallersLogIsShownOnlyIfItFails(t *testing.T) {
+	machineWith(t, "mamba", "conda")
+	t.Setenv("BROKEN", "mamba")
+	var log strings.Builder
+	if _, err := FindJupyter(t.Context(), &log); err != nil {
+		t.Fatal(err)
+	}
+	if text := log.String(); !strings.Contains(text, "chatter of mamba") || strings.Contains(text, "chatter of conda") || !strings.Contains(text, "done.") {
+		t.Errorf("the log is:\n%s", text)
 	}
 }

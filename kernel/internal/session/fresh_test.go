@@ -189,7 +189,13 @@ func TestOutsideModules(t *testing.T) {
 
 	const source = "import \"example.test/kettle\"\n%%\nfmt.Print(kettle.Version)"
 	b.fails("%noautoget\n"+source, "%noautoget is on")
-	b.prints("%autoget\n"+source, "v1.1.0")
+	if b.must("%autoget\nimport \"example.test/kettle\""); b.all("stderr") != "" || !strings.Contains(b.text(), "go get example.test/kettle") {
+		t.Errorf("an import cell gave %q", b.events)
+	}
+	if matches := b.Complete(t.Context(), "kettle.", 7).Matches; len(matches) != 1 || matches[0].Text != "Version" {
+		t.Errorf("a package that was only imported completes to %v", matches)
+	}
+	b.prints(source, "v1.1.0")
 	b.prints("!*go get example.test/kettle@v1.0.0\n"+source, "v1.0.0")
 	b.fails("import \"example.test/pot\"\n%%\npot.Boil()", "no required module provides package example.test/pot")
 }
@@ -213,4 +219,33 @@ func TestWarmedImportsUseLeanArchives(t *testing.T) {
 	if archive(later, "fmt") == usual || archive(later, "fmt", "go/token") != usual {
 		t.Error("lean archives must serve the imports that were made ready, and no others")
 	}
+}
+
+func TestSettingsForOtherProjectsDoNoHarm(t *testing.T) {
+	t.Parallel()
+	other := newBook(t)
+	other.write("m/go.mod", "module other.test/m\ngo 1.26\n")
+	for _, env := range []string{
+		"GO111MODULE=off", "GOOS=windows", "GOARCH=wasm", "GOFLAGS=-mod=vendor", "GOFLAGS=-mod=mod", "GOFLAGS=-modfile=other.mod",
+		"GOWORK=" + other.write("go.work", "go 1.26\nuse ./m\n"), "GOWORK=/no/such/go.work",
+		"GOENV=" + other.write("go.env", "GOFLAGS=-mod=vendor\nGOOS=plan9\nGO111MODULE=off\n"),
+	} {
+		b := newBook(t, env)
+		b.prints("%%\nfmt.Print(wythoff.Partner(100))", "162")
+		b.write("own/go.mod", "module own.test/pile\ngo 1.26\n")
+		b.write("own/pile.go", "package pile\nconst Size = 7\n")
+		b.prints("!*go work init . \"$GONB_DIR/own\"\n%%\nfmt.Print(pile.Size)", "7")
+	}
+}
+
+func TestANewerGoIsNamedInASyntaxError(t *testing.T) {
+	t.Parallel()
+	b := newBook(t)
+	if b.fails("x := := 1", "cell 1, line 1"); strings.Contains(b.text(), "rebuild") {
+		t.Errorf("with the Go that built it: %s", b.text())
+	}
+	goPath, _ := exec.LookPath("go")
+	newer := b.write("bin/go", fmt.Sprintf("#!/bin/sh\n'%s' \"$@\" | sed '/GOVERSION/s/go1[.0-9]*/go1.99.1/'\n", goPath))
+	b.must("%env PATH " + filepath.Dir(newer) + ":" + os.Getenv("PATH"))
+	b.fails("x := := 1", "your Go is go1.99. If the cell uses newer syntax, rebuild")
 }

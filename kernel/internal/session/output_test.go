@@ -1,6 +1,7 @@
 package session
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -112,6 +113,8 @@ func TestInput(t *testing.T) {
 	b.gives(scan, "stdout:two? ", "prompt:", "prompt:", "stdout:7 <nil>")
 	b.answers = []string{"3", "\x04"}
 	b.gives(scan, "stdout:two? ", "prompt:", "prompt:", "stdout:3 EOF")
+	b.answers = []string{"3", "^D", "unused"}
+	b.gives(scan, "stdout:two? ", "prompt:", "prompt:", "stdout:3 EOF")
 	b.answers = []string{"unused"}
 	b.gives("%%\ntime.Sleep(200 * time.Millisecond)")
 	b.gives("!cat")
@@ -161,6 +164,20 @@ func TestGoNBsDisplayProtocol(t *testing.T) {
 	b.answers = []string{"pear"}
 	b.gives("%%\nsend(\"gonb/jupyter_input\", &request{\"Fruit?\", true}, \"\")\nvar s string\nfmt.Scan(&s)\nfmt.Print(s)", "password:Fruit?", "stdout:pear")
 
+	// As gonbui/dom does: a script, a sync, and then a blank in the script's place.
+	b.must(`%%
+replies, _ := os.Open(os.Getenv("GONB_PIPE_BACK"))
+acknowledgements := gob.NewDecoder(replies)
+for i := range 20 {
+	send("text/plain", fmt.Sprint("call ", i, ";"), "id")
+	send("gonb/comm_value", &value{"#gonbui/sync", i}, "")
+	acknowledgements.Decode(new(value))
+	send("text/plain", "", "id")
+}`)
+	if n := strings.Count(b.all("display"), "call"); n != 20 {
+		t.Errorf("%d of 20 acknowledged updates were published", n)
+	}
+
 	b.prints("%%\nfor i := range 10_000 { send(\"gonb/comm_value\", &value{\"#gonbui/sync\", i}, \"\") }\nfmt.Print(\"no acknowledgement was read\")", "no acknowledgement was read")
 
 	const hang = "\ntime.Sleep(time.Hour)"
@@ -169,5 +186,19 @@ func TestGoNBsDisplayProtocol(t *testing.T) {
 	b.fails("%%\nos.WriteFile(os.Getenv(\"GONB_PIPE\"), []byte(\"\\x03abc\"), 0)"+hang, "cannot read what the program wrote")
 	if b.run("%%\ndisplay.Show(1)"); !strings.Contains(b.text(), "both takeaway's display and GoNB's gonbui") {
 		t.Errorf("a clash of libraries gave %q", b.text())
+	}
+}
+
+func TestAnUnfinishedBarStopsWithItsCell(t *testing.T) {
+	t.Parallel()
+	b := newBook(t)
+	ctx, interrupt := context.WithCancel(t.Context())
+	defer interrupt()
+	b.printed = interrupt
+	b.runUntil(ctx, "%%\ndisplay.NewProgress(\"whole\", 1).Done()\ndisplay.NewProgress(\"endless\", 0)\nfmt.Println()\ntime.Sleep(time.Hour)")
+	last := b.displays[len(b.displays)-1]
+	if html := fmt.Sprint(last.Data["text/html"]); !last.Update || !strings.Contains(html, "endless: stopped") || !strings.Contains(html, "value=") ||
+		strings.Contains(b.text(), "whole: stopped") {
+		t.Errorf("after an interrupt the bars are %v", b.displays)
 	}
 }

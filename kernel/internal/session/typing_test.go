@@ -37,6 +37,9 @@ func TestComplete(t *testing.T) {
 		"%%\nstrings.ToUpperS‸":                       "ToUpperSpecial",
 		"%%\nstr.ToUpperS‸":                           "ToUpperSpecial",
 		"%%\nwythoff.PartnerB‸":                       "PartnerBig",
+		"%%\ndefer strings.ToUpperS‸":                 "ToUpperSpecial",
+		"func f() { go harvestM‸":                     "harvestMoon",
+		"%%\nvar wg sync.WaitGroup\ndefer wg.Do‸":     "Done",
 		"%%\nstrco‸":                                  "strconv",
 		"%%\np := Point{}\np.‸":                       "Base Depth Dist X Y",
 		"%%\nfor _, p := range []*Point{} {\n\tp.Di‸": "Dist",
@@ -110,7 +113,7 @@ func TestHelpAtEveryCursorNeverFails(t *testing.T) {
 func TestCompleteness(t *testing.T) {
 	for want, texts := range map[string][]string{
 		"complete":   {"", "func f() {}", "%%\nfmt.Println(1)", "6 * 7", "!ls", "%%bash\n{"},
-		"incomplete": {"func f() {", "var s = `a", "/* a", "%%\nx := 1 +", "%%\nf(1,\n", "var x =", "!echo \\"},
+		"incomplete": {"func f() {", "var s = `a", "/* a", "%%\nx := 1 +", "%%\nf(1,\n", "var x =", "!echo \\", "%%", "func f() {}\n%%\n", "%%bash", "%%writefile a\n"},
 		"invalid":    {"func f() }", "var s = \"a", "%%\nx := := 1", "f(]"},
 	} {
 		for _, text := range texts {

@@ -51,10 +51,13 @@ func TestLabUnderGoRun(t *testing.T) {
 	_, listing := get(t, lab.Base+"/api/contents?token="+lab.Token)
 	wantText(t, listing, "01-wythoff.ipynb")
 
-	write(t, dir, "busy.ipynb", notebook(code(sleeper)))
+	write(t, dir, "busy.ipynb", notebook(code("!printf %s \"$GONB_JUPYTER_ROOT\" > root"), code(sleeper)))
 	page := lab.Open(t, "busy.ipynb")
 	page.MustEval(`() => { jupyterapp.commands.execute("notebook:run-all-cells") }`)
 	awaitFile(t, dir, "started")
+	if root := read(t, dir, "root"); root != dir {
+		t.Errorf("GONB_JUPYTER_ROOT is %q, and the served folder %q", root, dir)
+	}
 	if outside := page.Outside(); len(outside) > 0 {
 		t.Errorf("JupyterLab asked for %q", outside)
 	}

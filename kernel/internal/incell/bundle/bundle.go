@@ -24,6 +24,11 @@ func Adapt[T, R any](convert func(T) R) bool {
 	return true
 }
 
+// AdaptCharts is Adapt for go-echarts' charts and pages, of which convert may take more than those.
+func AdaptCharts[T, R any](convert func(T) R) bool {
+	return Adapt(func(chart echart) R { return convert(chart.(T)) })
+}
+
 // echart matches every go-echarts chart and page, without linking go-echarts into the cell.
 type echart interface {
 	RenderContent() []byte

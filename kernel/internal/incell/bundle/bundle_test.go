@@ -123,3 +123,33 @@ func TestFigures(t *testing.T) {
 		t.Errorf("a bare go-echarts chart gives %v", err)
 	}
 }
+
+// The oracle is big.Float's own Text, at sizes where it is slow but ends.
+func TestLongFloats(t *testing.T) {
+	root := func(precision uint, exponent int) *big.Float {
+		x := big.NewFloat(2).SetPrec(precision)
+		return x.SetMantExp(x.Sqrt(x), exponent)
+	}
+	for _, x := range []*big.Float{root(30_000, 0), root(30_000, 9), root(30_000, -9), root(200, 50_000), root(200, -50_000), new(big.Float).Neg(root(25_000, 300))} {
+		got := Text(x)
+		mantissa, _, _ := strings.Cut(got, "e")
+		digits, want := len(strings.Trim(strings.Replace(mantissa, ".", "", 1), "-0")), ""
+		if want = x.Text('g', digits); mantissa != got {
+			want = x.Text('e', digits-1)
+		}
+		if got != want || digits < int(x.Prec())*3/10-5 {
+			t.Errorf("got %.40s…%s, want %.40s…%s", got, got[len(got)-12:], want, want[len(want)-12:])
+		}
+	}
+	// log₁₀2 = 0.30102999566398119521…, so 2^(10^9) = 10^0.66398119521… × 10^301029995.
+	if got := Text(new(big.Float).SetMantExp(big.NewFloat(1), 1e9)); !strings.HasPrefix(got, "4.612976001") || !strings.HasSuffix(got, "e+301029995") {
+		t.Errorf("2^(10^9) is %s", got)
+	}
+	if got := Text(big.NewFloat(1200).SetPrec(50_000_000)); got != "1200" {
+		t.Errorf("a short number in a long mantissa is %.40s", got)
+	}
+	third := new(big.Float).SetPrec(10_000_000).SetRat(big.NewRat(1, 3))
+	if got := Text(third); !strings.HasSuffix(got, "333…") || len(got) > maxFloatDigits+10 {
+		t.Errorf("a third has %d bytes, and ends in %q", len(got), got[len(got)-9:])
+	}
+}

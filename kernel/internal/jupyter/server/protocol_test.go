@@ -59,7 +59,7 @@ func TestQueuedCellsAreAbortedAfterAnError(t *testing.T) {
 		queued, info := k.execute("!touch ran"), k.send(k.shell, "kernel_info_request", content{})
 		k.touch("go")
 		want := map[bool]string{true: "aborted", false: "ok"}[stop]
-		if o := k.finish(queued); o.reply["status"] != want || k.made("ran") == stop || k.finish(info).reply["status"] != "ok" {
+		if o := k.finish(queued); o.reply["status"] != want || k.made("ran") == stop || (o.reply["execution_count"] == nil) != stop || k.finish(info).reply["status"] != "ok" {
 			t.Errorf("with stop_on_error %v the queued cell gave %v", stop, o.reply)
 		}
 		k.works()

@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	// crashWait is how long a program may live on after what looks like a panic.
+	// crashWait is how long a program may live on after what looks like the lines of a panic.
 	crashWait = 2 * time.Second
 	// maxCrash bounds the text kept of a crash, which lists every goroutine.
 	maxCrash = 1 << 20
@@ -57,8 +57,9 @@ func (c *CrashCatcher) Print(stream string, text []byte) {
 			c.timer.Stop() // it takes seconds to walk a stack that has overflowed
 		}
 	}
-	if bytes.Contains(text, []byte("goroutine ")) && c.timer.Stop() {
-		c.timer.Reset(crashWait) // it takes seconds to list many goroutines
+	// The runtime takes seconds over many goroutines or many lines of a panic, and indents both.
+	if bytes.Contains(text, []byte("\t")) && c.timer.Stop() {
+		c.timer.Reset(crashWait)
 	}
 	c.hold(text)
 }

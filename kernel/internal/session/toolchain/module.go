@@ -27,7 +27,7 @@ func (t *Toolchain) ResetModule(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	out, err := t.run(ctx, []string{"GOWORK=off", "GOTOOLCHAIN=local"}, goPath, "env", "GOVERSION")
+	out, err := t.run(ctx, append(t.firstSettings(), "GOWORK=off", "GOTOOLCHAIN=local"), goPath, "env", "GOVERSION")
 	if err != nil {
 		return fmt.Errorf("%s does not work: %w", goPath, err)
 	}

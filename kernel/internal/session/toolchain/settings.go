@@ -35,11 +35,11 @@ func (t *Toolchain) Refresh(ctx context.Context) error {
 		return nil
 	}
 	s := &settings{goPath: goPath}
-	t.overrides = t.moduleSettings()
+	t.overrides = t.firstSettings()
 	if err := t.readEnv(ctx, s); err != nil {
 		return err
 	}
-	if more := buildSettings(s.env); more != nil {
+	if more := flagSettings(s.env); more != nil {
 		t.overrides = append(t.overrides, more...)
 		if err := t.readEnv(ctx, s); err != nil {
 			return err
