@@ -18,7 +18,7 @@ const (
 	maxList  = 10_000_000 // of Range and Pairs
 )
 
-// Number is what a formula or a table can give. A float that is not whole is matched to nine digits.
+// Number is what a formula or a table can give. A float is matched to nine digits.
 type Number interface {
 	~int | ~int8 | ~int16 | ~int32 | ~int64 | ~uint | ~uint8 | ~uint16 | ~uint32 | ~uint64 |
 		~float32 | ~float64 | *big.Int | *big.Rat | *big.Float
@@ -142,11 +142,13 @@ func checkNames(names []string) error {
 func tabulate[P any, N Number](cases []P, f func(P) N) ([]string, error) {
 	values := make([]string, len(cases))
 	for i, c := range cases {
-		value, exact, err := box.Fraction(f(c))
+		number := f(c)
+		value, exact, err := box.Fraction(number)
 		if err != nil {
 			return nil, fmt.Errorf("at %v: %w", c, err)
 		}
-		if values[i] = value.RatString(); !exact {
+		// A large float is whole for want of digits.
+		if values[i] = value.RatString(); !exact || reflect.ValueOf(number).CanFloat() && value.Num().BitLen() > 30 {
 			values[i] = "~" + values[i]
 		}
 	}

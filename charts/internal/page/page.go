@@ -28,7 +28,8 @@ type Runtime struct {
 }
 
 // boxes serves every kind of question, so that a page holds one copy of the reader.
-var boxes = Runtime{Mount: "() => {}"}
+var boxes = Runtime{Mount: "mountBox", Files: "box/exact box/reading box/tokens box/grammar box/dots box/compute box/spell " +
+	"box/typeset box/fields box/lists box/agreement box/answer box/formula box/steps box/proof box/box"}
 
 const (
 	plainBytes = 4 << 10  // data up to this size stays readable JSON; more is compressed
@@ -79,7 +80,7 @@ func assemble(runtime Runtime, style, attributes, fallback, data string) string 
 	}
 	script := strings.Join(scripts, "")
 	// Each runtime has a scope and a name of its own, so outputs saved by other versions can share a page.
-	name := key(strings.Trim(runtime.Mount, "()=>{} "), script)
+	name := key(runtime.Mount, script)
 	fmt.Fprintf(&b, "<script data-takeaway-once=\"%s\">window[\"takeaway-%[1]s\"] ??= (() => {\"use strict\";\n%sreturn (root) => startFigure(root, %s);\n})();</script>",
 		name, script, runtime.Mount)
 

@@ -1,98 +1,62 @@
-// The box that checks an answer.
+// The question that takes one number.
 
 /**
- * @param {string} text "numerator/denominator"
- * @returns {Fraction}
+ * Reads a single number if the text is one, since only that may have separators of every kind, and
+ * else an expression.
+ * @param {string} typed
+ * @param {boolean} integer whether the question asks for one
+ * @returns {{value: Value, read: string, echo: string, decimal?: Fraction}}
  */
-function fractionOf(text) {
-  const [n, d] = text.split("/").map(BigInt);
-  return { n, d };
-}
-
-/**
- * Whether a and b are at most tolerance apart.
- * @param {Fraction} a
- * @param {Fraction} b
- * @param {Fraction} tolerance
- */
-function within(a, b, tolerance) {
-  return magnitude(a.n * b.d - b.n * a.d) * tolerance.d <= tolerance.n * a.d * b.d;
-}
-
-/**
- * @param {HTMLElement} root
- * @param {HTMLElement} body
- * @param {AnswerSpec} spec
- */
-function mountAnswer(root, body, spec) {
-  const [want, tolerance] = [spec.want, spec.tolerance].map(fractionOf);
-  const exact = tolerance.n === 0n;
-  const input = element("input", "input", [], {
-    type: "text",
-    "aria-label": spec.question,
-    placeholder: "Your answer",
-    autocomplete: "off",
-    autocapitalize: "off",
-    spellcheck: "false",
-  });
-  const status = element("div", "status", [], { role: "status" });
-  let hintsGiven = 0;
-  let lastWrong = "";
-
-  /**
-   * @param {string} typed
-   * @returns {[verdict: string, headline: string, remark: string]}
-   */
-  const judge = (typed) => {
-    const value = readNumber(typed, exact && want.d === 1n);
-    const read = fractionText(value, !plainText(typed).includes("/"));
+function readAnswer(typed, integer) {
+  const number = readNumber(typed, integer);
+  if (number) {
+    const read = fractionText(number, !plainText(typed).includes("/"));
     // 12.367 is written back as typed, but its writer may have meant thousands.
     const plain = read === typed.trim().replace("-", "−");
-    const echo = !plain
-      ? `Read as ${read}. `
-      : /^−?[1-9]\d{0,2}\.\d{3}$/.test(read)
-        ? `Read as ${read}, with a decimal point. `
-        : "";
-    if (within(value, want, tolerance)) return ["right", "Right!", echo + spec.explanation];
-    const slip = spec.slips.find((s) => within(value, fractionOf(s.value), tolerance));
-    if (slip) return ["wrong", "Not yet.", echo + slip.remark];
-    // A decimal that is right in all of its three or more digits is a rounding, not a mistake.
-    const rounded =
-      read.includes(".") && String(magnitude(value.n)).length >= 3 - Number(value.n < value.d) && want.d !== 1n;
-    if (rounded && within(value, want, { n: 1n, d: 10n ** BigInt(read.split(".")[1].length) })) {
-      return [
-        "close",
-        "Close.",
-        echo +
-          (exact ? "That is the answer rounded. Can you give it exactly, as a fraction?" : "Give it to more digits."),
-      ];
-    }
-    if (read !== lastWrong) hintsGiven = Math.min(hintsGiven + 1, spec.hints.length);
-    lastWrong = read;
-    const count = spec.hints.length > 1 ? ` ${hintsGiven} of ${spec.hints.length}` : "";
-    return ["wrong", "Not yet.", echo + (hintsGiven ? `Hint${count}: ${spec.hints[hintsGiven - 1]}` : "Try again.")];
-  };
+    const echo = !plain ? `Read as ${read}.` : /^−?[1-9]\d{0,2}\.\d{3}$/.test(read) ? `Read as ${read}, with a decimal point.` : "";
+    return { value: exact(number.n, number.d), read, echo, decimal: read.includes(".") ? number : undefined };
+  }
+  let tree;
+  try {
+    tree = parse(typed, { variables: [], functions: [], rule: false });
+  } catch (error) {
+    throw error instanceof Unreadable ? new Unreadable("That does not read as a number. " + error.message) : error;
+  }
+  const value = compute(tree, { variables: new Map(), lookUp: () => exact(0n) });
+  const read = valueText(value);
+  return { value, read, echo: `Read as ${spell(tree)}, which is ${read}.` };
+}
 
-  const check = () => {
-    let outcome;
-    try {
-      outcome = judge(input.value);
-    } catch (error) {
-      if (!(error instanceof Unreadable)) throw error;
-      outcome = ["unread", "", error.message];
-    }
-    const [verdict, headline, remark] = outcome;
-    root.dataset.verdict = verdict;
-    status.replaceChildren(element("b", "", [headline]), " " + remark);
+/** @returns {Kind} */
+function answerKind() {
+  return {
+    field(host) {
+      const input = textInput(host, "Your answer");
+      return { element: element("div", "row", [input, host.submit]), text: () => input.value, set: (text) => void (input.value = text) };
+    },
+    read: (text) => readAnswer(text, false).read,
+    keyed(key) {
+      const [want, tolerance] = /** @type {Exact[]} */ ([key.want, key.tolerance].map(valueOf));
+      /** @type {(u: Value, v: Value, most?: Value) => boolean} */
+      const near = (u, v, most = tolerance) => compare(absolute(subtract(u, v)), most) <= 0;
+      const model = fractionText({ n: want.a, d: want.d }, tolerance.a !== 0n);
+      return {
+        model,
+        shown: () => [model],
+        judge(typed) {
+          const { value, read, echo, decimal } = readAnswer(typed, tolerance.a === 0n && want.d === 1n);
+          if (near(value, want)) return { verdict: "right", read, message: echo };
+          const slip = key.slips?.find((likely) => near(value, valueOf(likely.value)));
+          if (slip) return { verdict: "wrong", read, message: echo, remark: slip.remark };
+          // A decimal that is right in all of its three or more digits is a rounding, not a mistake.
+          const rounded = decimal && String(magnitude(decimal.n)).length >= 3 - Number(decimal.n < decimal.d) && want.d !== 1n;
+          if (rounded && near(value, want, exact(1n, 10n ** BigInt(read.split(".")[1].length)))) {
+            const remark = tolerance.a ? "Give it to more digits." : "That is the answer rounded. Can you give it exactly, as a fraction?";
+            return { verdict: "close", read, message: echo, remark };
+          }
+          return { verdict: "wrong", read, message: echo, remark: key.hints?.length ? undefined : "Try again." };
+        },
+      };
+    },
   };
-  input.addEventListener("keydown", (event) => event.key === "Enter" && !event.isComposing && check());
-  // A verdict is on what was typed then. Its hint stays in view.
-  input.addEventListener("input", () => {
-    if (root.dataset.verdict === "right") status.replaceChildren();
-    root.dataset.verdict = "";
-  });
-  const submit = button("check", "Check", check);
-  submit.classList.add("takeaway-primary");
-  body.append(element("div", "title", [spec.question]), element("div", "row", [input, submit]), status);
-  follow(root, () => {});
 }

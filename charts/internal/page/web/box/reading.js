@@ -1,9 +1,5 @@
-// Reads a number as people type it, exactly. It finds every way to read the text, and takes one only
+// Reads a single number as people type it, exactly. It finds every way to read the text, and takes one only
 // where the others make no sense.
-
-const mostDigits = 12000;
-
-class Unreadable extends Error {}
 
 /**
  * @param {Fraction} a
@@ -11,11 +7,6 @@ class Unreadable extends Error {}
  */
 function sameValue(a, b) {
   return a.n * b.d === b.n * a.d;
-}
-
-/** @param {bigint} n */
-function magnitude(n) {
-  return n < 0n ? -n : n;
 }
 
 /**
@@ -127,10 +118,10 @@ function quotientReadings(text) {
 }
 
 /**
- * Reads a number, or throws an Unreadable that says why not.
+ * Reads a number, or throws an Unreadable that says why not. A text of another form gives nothing.
  * @param {string} typed
  * @param {boolean} integer whether the question asks for one
- * @returns {Fraction}
+ * @returns {Fraction | undefined}
  */
 function readNumber(typed, integer) {
   if (typed.length > 2 * mostDigits) throw new Unreadable(`That has more than ${mostDigits} digits.`);
@@ -144,8 +135,7 @@ function readNumber(typed, integer) {
     n: sign === "-" ? -r.n : r.n,
     d: percent ? r.d * 100n : r.d,
   }));
-  if (all.length === 0)
-    throw new Unreadable("That does not read as one number. Forms that do: 1234, 1 234, 2/7, 0.25, 25%, 1e9, 2^10.");
+  if (all.length === 0) return;
   if (all.some((r) => r.d === 0n)) throw new Unreadable("That divides by zero.");
 
   let likely = all.filter((r, i) => all.findIndex((other) => sameValue(r, other)) === i);
