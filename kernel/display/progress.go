@@ -91,12 +91,13 @@ func (p *Progress) draw() {
 func (p *Progress) publish(percent int, status string) {
 	value := fmt.Sprintf(` value="%d"`, percent)
 	record := pipe.Record{Data: p.bar(value, status), DisplayID: p.id}
+	stopped := "stopped at " + status
 	if p.total <= 0 && !p.ended {
-		record.Data = p.bar("", status) // a bar with no value shows activity
+		record.Data, stopped = p.bar("", status), "stopped" // a bar with no value shows activity
 	}
 	if percent < 100 {
 		record.Metadata = map[string]any{}
-		for mime, content := range p.bar(value, "stopped; last seen at "+status) {
+		for mime, content := range p.bar(value, stopped) {
 			record.Metadata[pipe.StoppedKey+mime] = content
 		}
 	}
