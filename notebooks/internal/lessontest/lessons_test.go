@@ -20,7 +20,6 @@ type lesson struct {
 	refutes   []string // how each check that is meant to fail begins, after its ✗
 	charts    []string // titles of charts that must be drawn
 	questions []box    // every box, in order
-	boxes     []string
 }
 
 func (l lesson) file() string { return l.name + ".ipynb" }
