@@ -23,10 +23,12 @@ HTML file that needs no network, with an index page. Python is not needed.`,
 		Args: func(cmd *cobra.Command, _ []string) error {
 			o.OutputNamed = cmd.Flags().Changed("output")
 			switch {
-			case o.Format != export.HTML && o.Format != export.Notebook:
-				return fmt.Errorf("--to is %q, and must be html or notebook", o.Format)
+			case o.Format != export.HTML && o.Format != export.Notebook && o.Format != export.PDF:
+				return fmt.Errorf("--to is %q, and must be html, notebook or pdf", o.Format)
 			case o.Format == export.Notebook && o.HideCode:
-				return errors.New("--hide-code is for HTML; a notebook keeps its code")
+				return errors.New("--hide-code is for HTML and PDF; a notebook keeps its code")
+			case o.Still && o.Format != export.Notebook:
+				return errors.New("--still is for --to notebook; for a page with no scripts use --to pdf")
 			case o.Student && o.Key:
 				return errors.New("--student and --key write different files; export twice, into different folders")
 			case o.Key && o.Format == export.Notebook:
@@ -47,19 +49,20 @@ HTML file that needs no network, with an index page. Python is not needed.`,
 			if len(paths) == 0 {
 				inputs, err = export.ReadLessons(lessons(config))
 			}
-			if err != nil {
+			if len(inputs) == 0 {
 				return err
 			}
 			adoptLibraries(ctx)
-			return export.Run(ctx, inputs, o)
+			return errors.Join(err, export.Run(ctx, inputs, o))
 		}, stopSignals()...),
 	}
 	flags := cmd.Flags()
 	flags.StringVarP(&o.Output, "output", "o", "reports", "write into the folder `DIR`")
-	flags.StringVar(&o.Format, "to", export.HTML, "write this `FORMAT`: html or notebook")
+	flags.StringVar(&o.Format, "to", export.HTML, "write this `FORMAT`: html, notebook or pdf")
 	flags.BoolVar(&o.Student, "student", false, "write the worksheet: exercises without their answers")
 	flags.BoolVar(&o.Key, "key", false, "write the worksheet's key, which also marks the students' files")
 	flags.BoolVar(&o.Live, "live", false, "let readers edit and run the cells, in the browser")
+	flags.BoolVar(&o.Still, "still", false, "with --to notebook, replace each figure by a picture of it")
 	flags.BoolVar(&o.HideCode, "hide-code", false, "leave all code out of the reports")
 	flags.BoolVar(&o.NoExecute, "no-execute", false, "run nothing, and use the saved outputs")
 	flags.BoolVar(&o.AllowErrors, "allow-errors", false, "go on after a cell fails, and show its error")

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
+	"strconv"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -18,7 +20,7 @@ import (
 const progressInterval = 5 * time.Second
 
 // execute runs the notebook's cells in a new session, and replaces their outputs.
-// Cells are numbered as Run All numbers them, which is how the session's errors name them.
+// The outputs number the cells as Run All does. Messages give their places in the notebook.
 func (e *exporter) execute(ctx context.Context, input Input) error {
 	if err := ctx.Err(); err != nil {
 		return err
@@ -42,34 +44,32 @@ func (e *exporter) execute(ctx context.Context, input Input) error {
 	}
 	defer s.Close()
 
-	total := 0
-	for _, cell := range input.Notebook.Cells {
-		if runs(cell) {
-			total++
-		}
-	}
-	var count atomic.Int64
+	cells := input.Notebook.Cells
+	var running atomic.Int64
 	e.log.Printf("Running %s.", input.Name)
-	defer every(progressInterval, func() { e.log.Printf("Running %s: cell %d of %d.", input.Name, count.Load(), total) })()
+	defer every(progressInterval, func() { e.log.Printf("Running %s: cell %d of %d.", input.Name, running.Load(), len(cells)) })()
 
+	var ran []*ipynb.Cell
 	out := newRecorder()
-	for position, cell := range input.Notebook.Cells {
+	for _, cell := range cells {
 		if !runs(cell) {
 			if cell.Blank() {
 				cell.Count, cell.Outputs = 0, nil
 			}
 			continue
 		}
-		cell.Count = int(count.Add(1))
+		ran = append(ran, cell)
+		cell.Count = len(ran)
+		running.Store(int64(cell.Number))
 		failure, timedOut := e.runCell(ctx, s, cell, out)
 		switch {
 		case ctx.Err() != nil:
 			return ctx.Err()
 		case failure == nil, cell.Tagged("raises-exception") && !timedOut:
 		case e.AllowErrors:
-			e.log.Printf("Warning: %s: %s", input.Name, headline(failure, cell, position))
+			e.log.Printf("Warning: %s: %s", input.Name, byPlace(headline(failure, cell), ran))
 		default:
-			return errors.New(headline(failure, cell, position) + details(failure, cell))
+			return errors.New(byPlace(headline(failure, cell)+details(failure, cell), ran))
 		}
 	}
 	return nil
@@ -77,11 +77,8 @@ func (e *exporter) execute(ctx context.Context, input Input) error {
 
 // runCell runs one cell and records its outputs, the last of which is its failure if it has one.
 func (e *exporter) runCell(ctx context.Context, s *session.Session, cell *ipynb.Cell, out *recorder) (failure *traceback.Error, timedOut bool) {
-	if e.Timeout > 0 {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, e.Timeout)
-		defer cancel()
-	}
+	ctx, cancel := e.limit(ctx)
+	defer cancel()
 	err := s.Execute(ctx, session.Request{Source: cell.Source, Number: cell.Count}, out)
 	cell.Outputs = out.take()
 	if err != nil && !errors.As(err, &failure) {
@@ -102,21 +99,31 @@ func (e *exporter) runCell(ctx context.Context, s *session.Session, cell *ipynb.
 	return failure, timedOut
 }
 
-// headline says in one line where and why a cell failed. Its position counts from 0.
-func headline(failure *traceback.Error, cell *ipynb.Cell, position int) string {
+// headline says in one line where and why a cell failed.
+func headline(failure *traceback.Error, cell *ipynb.Cell) string {
 	line := failure.Line
 	if failure.Cell != cell.Count || line == 0 {
 		line = startLine(cell)
 	}
 	place := fmt.Sprintf("cell %d, line %d", cell.Count, line)
-	if position+1 != cell.Count {
-		place += fmt.Sprintf(" (cell %d if text cells are counted)", position+1)
-	}
 	why, _, _ := strings.Cut(failure.Value, "\n")
 	for _, said := range []string{fmt.Sprintf("cell %d, line %d: ", cell.Count, line), fmt.Sprintf("cell %d: ", cell.Count)} {
 		why = strings.TrimPrefix(why, said)
 	}
 	return place + ": " + why
+}
+
+var cellInError = regexp.MustCompile(`\bcell (\d+)(, line \d|: | was interrupted)`)
+
+// byPlace rewrites an error, which counts the cells that ran, to count all cells as export's other messages do.
+func byPlace(message string, ran []*ipynb.Cell) string {
+	return cellInError.ReplaceAllStringFunc(message, func(match string) string {
+		parts := cellInError.FindStringSubmatch(match)
+		if count, _ := strconv.Atoi(parts[1]); 1 <= count && count <= len(ran) {
+			return fmt.Sprint("cell ", ran[count-1].Number, parts[2])
+		}
+		return match
+	})
 }
 
 // startLine returns the line at which a cell begins to run, for a failure that has no line of its own.

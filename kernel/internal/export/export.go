@@ -1,4 +1,4 @@
-// Package export runs notebooks without Jupyter, and writes them as reports or as notebooks.
+// Package export runs notebooks without Jupyter, and writes them as reports, notebooks or PDF files.
 package export
 
 import (
@@ -15,11 +15,10 @@ import (
 	"sync"
 	"time"
 
-	"golang.org/x/sync/errgroup"
 	"golang.org/x/sys/unix"
 
 	"github.com/takeaway/takeaway/kernel/internal/cache/assets"
-	"github.com/takeaway/takeaway/kernel/internal/cache/atomicfile"
+	"github.com/takeaway/takeaway/kernel/internal/export/chrome"
 	"github.com/takeaway/takeaway/kernel/internal/export/ipynb"
 	"github.com/takeaway/takeaway/kernel/internal/export/report"
 	"github.com/takeaway/takeaway/kernel/internal/session"
@@ -52,15 +51,26 @@ type Options struct {
 // An exporter holds what the notebooks of one export share.
 type exporter struct {
 	Options
-	log       *log.Logger
-	libraries func() (report.Libraries, error)
-	linkIndex bool
+	log        *log.Logger
+	libraries  func() (report.Libraries, error)
+	linkIndex  bool
+	jobs       map[string]*job // by the name of the file that each writes, in lower case
+	cores      chan struct{}   // holds a token for each notebook that is running, or being drawn
+	recordLock sync.Mutex
+}
+
+// A job is the export of one notebook.
+type job struct {
+	Input
+	ran    chan struct{} // closed once its cells have run
+	runErr error
 }
 
 // Run exports the notebooks, as many at once as there are cores. One that fails
 // is not written, and does not stop the others; the error tells of each.
 func Run(ctx context.Context, inputs []Input, o Options) error {
-	e := &exporter{Options: o, log: log.New(o.Log, "", 0), linkIndex: len(inputs) > 1}
+	e := &exporter{Options: o, log: log.New(o.Log, "", 0), linkIndex: len(inputs) > 1 && o.Format == HTML,
+		jobs: make(map[string]*job), cores: make(chan struct{}, runtime.GOMAXPROCS(0))}
 	e.libraries = sync.OnceValues(func() (report.Libraries, error) {
 		cache, err := assets.Open()
 		if err != nil {
@@ -72,14 +82,13 @@ func Run(ctx context.Context, inputs []Input, o Options) error {
 		return err
 	}
 	failures := make([]error, len(inputs))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
+	var group sync.WaitGroup
 	for i, input := range inputs {
-		group.Go(func() error {
-			if err := e.export(ctx, input); err != nil {
+		e.cores <- struct{}{}
+		group.Go(func() {
+			if err := e.export(ctx, e.jobs[e.key(input)]); err != nil {
 				failures[i] = fmt.Errorf("%s: %w", input.Name, err)
 			}
-			return nil
 		})
 	}
 	group.Wait()
@@ -94,24 +103,28 @@ func Run(ctx context.Context, inputs []Input, o Options) error {
 
 // target returns the file that an input is written to.
 func (e *exporter) target(input Input) string {
-	if e.Format == Notebook {
-		return filepath.Join(e.Output, input.stem()+".ipynb")
-	}
-	return filepath.Join(e.Output, input.stem()+".html")
+	extension := map[string]string{HTML: ".html", Notebook: ".ipynb", PDF: ".pdf"}[e.Format]
+	return filepath.Join(e.Output, input.stem()+extension)
 }
+
+// key tells the jobs apart as a folder on macOS would, which ignores case.
+func (e *exporter) key(input Input) string { return strings.ToLower(filepath.Base(e.target(input))) }
 
 // prepare finds, before any cell runs, all that would stop the results from being written.
 func (e *exporter) prepare(ctx context.Context, inputs []Input) error {
-	writers := make(map[string]Input)
+	if e.Format == PDF || e.Still {
+		if _, err := chrome.Find(); err != nil {
+			return err
+		}
+	}
 	for _, input := range inputs {
 		target := e.target(input)
-		key := strings.ToLower(target) // macOS ignores case
-		if other, ok := writers[key]; ok {
+		if other := e.jobs[e.key(input)]; other != nil {
 			return fmt.Errorf("%s and %s would both be written to %s; export them to different folders", other.Name, input.Name, target)
 		}
-		writers[key] = input
+		e.jobs[e.key(input)] = &job{Input: input, ran: make(chan struct{})}
 		if input.isFile(target) && (e.Format != Notebook || !e.OutputNamed || e.Student) {
-			return fmt.Errorf("%s would be replaced by its own export; choose a folder with -o", input.Name)
+			return fmt.Errorf("%s would be replaced by its own export; choose another folder with -o", input.Name)
 		}
 	}
 	err := os.MkdirAll(e.Output, 0o777)
@@ -131,102 +144,58 @@ func (e *exporter) prepare(ctx context.Context, inputs []Input) error {
 	return Warm(ctx, e.Session, e.Log)
 }
 
-func (e *exporter) export(ctx context.Context, input Input) error {
+// export runs a notebook on the core that was taken for it, and writes it.
+func (e *exporter) export(ctx context.Context, j *job) error {
 	start := time.Now()
-	if !e.NoExecute && input.hasCode() {
-		if err := e.execute(ctx, input); err != nil {
-			return err
-		}
+	e.review(j.Input)
+	if !e.NoExecute && j.hasCode() {
+		j.runErr = e.execute(ctx, j.Input)
 	}
-	// Encoding a huge notebook takes long and cannot be stopped, so Ctrl-C leaves it behind.
-	var content []byte
-	encoded := make(chan error, 1)
-	go func() {
-		var err error
-		content, err = e.encode(input)
-		encoded <- err
-	}()
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case err := <-encoded:
-		if err != nil {
-			return err
-		}
+	close(j.ran)
+	<-e.cores // its report may have to wait for a notebook that has not begun
+	if j.runErr != nil {
+		return j.runErr
 	}
-	target := e.target(input)
-	if err := atomicfile.Write(target, content, 0o666); err != nil {
+	content, err := e.encode(ctx, j.Input)
+	if err != nil {
 		return err
 	}
-	e.log.Printf("Wrote %s (%d kB, %.1f s).", target, (len(content)+999)/1000, time.Since(start).Seconds())
-	return nil
+	target := e.target(j.Input)
+	if j.isFile(target) {
+		err = e.replace(target, content, fmt.Sprintf("%x", j.Notebook.Sum)) // it stays the user's own file, and so is not recorded
+	} else {
+		err = e.writeResult(target, content, e.Student)
+	}
+	if err == nil {
+		e.log.Printf("Wrote %s (%d kB, %.1f s).", target, (len(content)+999)/1000, time.Since(start).Seconds())
+	}
+	return err
 }
 
-func (e *exporter) encode(input Input) ([]byte, error) {
-	extras, err := e.edit(input)
-	if err != nil {
-		return nil, err
+// review warns of what the author probably did not mean.
+func (e *exporter) review(input Input) {
+	warn, cells := e.warner(input), input.Notebook.Cells
+	for _, cell := range cells {
+		for _, miss := range cell.NearMisses() {
+			warn(fmt.Sprintf("cell %d: the tag %q does nothing; did you mean %q?", cell.Number, miss.Has, miss.Meant))
+		}
 	}
-	if e.Format == Notebook {
-		return input.Notebook.Encode()
+	if e.NoExecute && (e.Format != Notebook || e.Still) && input.hasCode() && !input.Notebook.HasOutputs() {
+		warn("it has no saved outputs, so there are none to show; leave out --no-execute to run it")
 	}
-	return report.Render(input.Notebook, report.Options{
-		Name:      input.stem(),
-		Dir:       input.dir,
-		HideCode:  e.HideCode,
-		LinkIndex: e.linkIndex,
-		Libraries: e.libraries,
-		Warn:      e.warner(input),
-		Extras:    extras,
-	})
+}
+
+// limit returns a context that ends after the time that --timeout allows.
+func (e *exporter) limit(ctx context.Context) (context.Context, context.CancelFunc) {
+	if e.Timeout == 0 {
+		return context.WithCancel(ctx)
+	}
+	return context.WithTimeout(ctx, e.Timeout)
 }
 
 // warner returns the function that prints warnings about input.
 func (e *exporter) warner(input Input) func(message string) {
 	return func(message string) { e.log.Printf("Warning: %s: %s", input.Name, message) }
-}
-
-// writeIndex lists all the reports in the output folder, from earlier exports too.
-func (e *exporter) writeIndex() error {
-	files, err := os.ReadDir(e.Output)
-	if err != nil {
-		return err
-	}
-	path := filepath.Join(e.Output, report.IndexFile)
-	var entries []report.Entry
-	for _, file := range files {
-		if filepath.Ext(file.Name()) != ".html" {
-			continue
-		}
-		entry, ours := describe(e.Output, file.Name())
-		switch {
-		case strings.EqualFold(file.Name(), report.IndexFile) && !entry.IsIndex:
-			if !ours { // else it is the report of an index.ipynb
-				e.log.Printf("Warning: %s is not a page of takeaway's, so it is kept and no index is written.", path)
-			}
-			return nil
-		case ours && !entry.IsIndex:
-			entries = append(entries, entry)
-		}
-	}
-	page, err := report.Index(entries)
-	if err != nil {
-		return err
-	}
-	if err := atomicfile.Write(path, page, 0o666); err != nil {
-		return err
-	}
-	e.log.Printf("Wrote %s.", path)
-	return nil
-}
-
-func describe(dir, name string) (entry report.Entry, ours bool) {
-	file, err := os.Open(filepath.Join(dir, name))
-	if err != nil {
-		return entry, false
-	}
-	defer file.Close()
-	return report.Describe(name, file)
 }
 
 // Warm is session.Warm, with a word on log if it takes long enough to need one.

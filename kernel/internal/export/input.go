@@ -19,7 +19,7 @@ type Input struct {
 	dir      string // where its cells run; "" for a built-in lesson, which gets an empty folder
 }
 
-// ReadFiles reads notebooks, each once. The error tells of every one that cannot be read.
+// ReadFiles reads notebooks, each once. It returns those that it could read, and an error that tells of the others.
 func ReadFiles(paths []string) ([]Input, error) {
 	var inputs []Input
 	var failures []error
@@ -29,12 +29,16 @@ func ReadFiles(paths []string) ([]Input, error) {
 		}
 		notebook, readErr := ipynb.ReadFile(path)
 		dir, dirErr := filepath.Abs(filepath.Dir(path))
-		inputs, failures = append(inputs, Input{Name: path, Notebook: notebook, dir: dir}), append(failures, readErr, dirErr)
+		if err := errors.Join(readErr, dirErr); err != nil {
+			failures = append(failures, err)
+			continue
+		}
+		inputs = append(inputs, Input{Name: path, Notebook: notebook, dir: dir})
 	}
 	return inputs, errors.Join(failures...)
 }
 
-// ReadLessons reads the notebooks at the top of a file system.
+// ReadLessons reads the notebooks at the top of a file system, without the outputs that they were committed with.
 func ReadLessons(lessons fs.FS) ([]Input, error) {
 	names, err := fs.Glob(lessons, "*.ipynb")
 	if err != nil {
@@ -50,12 +54,19 @@ func ReadLessons(lessons fs.FS) ([]Input, error) {
 		if err != nil {
 			return nil, fmt.Errorf("the built-in lesson %s: %w", name, err)
 		}
+		notebook.ClearOutputs()
 		inputs = append(inputs, Input{Name: name, Notebook: notebook})
 	}
 	return inputs, nil
 }
 
-func (in Input) stem() string { return strings.TrimSuffix(filepath.Base(in.Name), ".ipynb") }
+func (in Input) stem() string {
+	name := filepath.Base(in.Name)
+	if extension := filepath.Ext(name); strings.EqualFold(extension, ".ipynb") {
+		return strings.TrimSuffix(name, extension)
+	}
+	return name
+}
 
 // isFile reports whether the input is the file at path, under whatever name.
 func (in Input) isFile(path string) bool {

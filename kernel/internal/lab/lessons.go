@@ -5,7 +5,6 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -18,6 +17,7 @@ import (
 
 	"github.com/takeaway/takeaway/kernel/internal/cache/atomicfile"
 	"github.com/takeaway/takeaway/kernel/internal/export/ipynb"
+	"github.com/takeaway/takeaway/kernel/internal/export/previous"
 )
 
 // The ledger is stored in users' folders, and docs/commands.md describes it.
@@ -113,6 +113,10 @@ func readLedger(dir string) *ledger {
 func (l *ledger) give(path string, lesson []byte, log io.Writer) error {
 	dir, name := filepath.Dir(path), filepath.Base(path)
 	notebook, err := ipynb.Parse(lesson)
+	if err == nil && notebook.HasOutputs() { // which are for those who only read it, on the web
+		notebook.ClearOutputs()
+		lesson, err = notebook.Encode()
+	}
 	if err != nil {
 		return fmt.Errorf("the built-in lesson %s: %w", name, err)
 	}
@@ -129,7 +133,7 @@ func (l *ledger) give(path string, lesson []byte, log io.Writer) error {
 	case slices.Contains(l.Given[name], theirs):
 		err = refresh(path, lesson, log)
 	case !alreadyGiven:
-		beside := unused(strings.TrimSuffix(path, ".ipynb") + ".new")
+		beside := previous.Unused(strings.TrimSuffix(path, ".ipynb") + ".new.ipynb")
 		if err = atomicfile.Write(beside, lesson, 0o666); err == nil {
 			fmt.Fprintf(log, "Kept your edited %s. The new version is %s.\n", path, beside)
 		}
@@ -145,30 +149,13 @@ func (l *ledger) give(path string, lesson []byte, log io.Writer) error {
 	return atomicfile.Write(filepath.Join(dir, ledgerFile), append(data, '\n'), 0o666)
 }
 
-// refresh replaces an unedited lesson, and moves the old file, with its outputs, into a subfolder.
+// refresh replaces an unedited lesson, and keeps the old file, with its outputs.
 func refresh(path string, lesson []byte, log io.Writer) error {
-	attic := filepath.Join(filepath.Dir(path), "previous")
-	if err := os.MkdirAll(attic, 0o777); err != nil {
-		return err
+	saved, err := previous.Replace(path, lesson)
+	if err == nil {
+		fmt.Fprintf(log, "Updated %s. Your saved copy is %s.\n", path, saved)
 	}
-	saved := unused(filepath.Join(attic, strings.TrimSuffix(filepath.Base(path), ".ipynb")))
-	if err := os.Rename(path, saved); err != nil {
-		return err
-	}
-	if err := atomicfile.Write(path, lesson, 0o666); err != nil {
-		return errors.Join(err, os.Rename(saved, path))
-	}
-	fmt.Fprintf(log, "Updated %s. Your saved copy is %s.\n", path, saved)
-	return nil
-}
-
-// unused returns the first of STEM.ipynb, STEM-2.ipynb and so on that does not exist.
-func unused(stem string) string {
-	path := stem + ".ipynb"
-	for n := 2; exists(path); n++ {
-		path = fmt.Sprintf("%s-%d.ipynb", stem, n)
-	}
-	return path
+	return err
 }
 
 func exists(path string) bool {

@@ -135,3 +135,23 @@ func TestUpgradesAtOnce(t *testing.T) {
 	starts.Wait()
 	f.holds(files{"a.ipynb": ran("my own"), "a.new.ipynb": lesson("v2")})
 }
+
+func TestLessonsAreGivenWithoutTheOutputsThatTheyWereCommittedWith(t *testing.T) {
+	f := newFolder(t)
+	f.start("v1")
+	give := func(source string) string {
+		if _, err := CopyLessons(t.Context(), fstest.MapFS{"a.ipynb": {Data: []byte(ran(source))}}, f.dir, io.Discard); err != nil {
+			t.Fatal(err)
+		}
+		data, _ := os.ReadFile(filepath.Join(f.dir, "a.ipynb"))
+		return string(data)
+	}
+	give("v1")
+	f.holds(files{"a.ipynb": lesson("v1")})
+	given := give("v2")
+	if !strings.Contains(given, "v2") || strings.Contains(given, "162") || !strings.Contains(given, `"execution_count": null`) {
+		t.Errorf("the lesson is\n%s", given)
+	}
+	give("v2")
+	f.holds(files{"a.ipynb": given, "previous/a.ipynb": lesson("v1")})
+}

@@ -32,7 +32,7 @@ func TestExportRunsCellsBesideTheNotebookWithOnlyGo(t *testing.T) {
 	write(t, cmd.Dir, "mes cours/data", "<b>")
 	wantText(t, rig.Run(t, cmd), "Running "+name, "Wrote reports/leçon n°1.html")
 	wantText(t, read(t, cmd.Dir, "reports/leçon n°1.html"), "&lt;b&gt;&lt;b&gt;")
-	wantFiles(t, cmd.Dir, "mes cours/data", name, "reports/index.html", "reports/leçon n°1.html")
+	wantFiles(t, cmd.Dir, "mes cours/data", name, "reports/.takeaway-export.json", "reports/index.html", "reports/leçon n°1.html")
 	if read(t, cmd.Dir, name) != content {
 		t.Error("the input was changed")
 	}
@@ -40,15 +40,15 @@ func TestExportRunsCellsBesideTheNotebookWithOnlyGo(t *testing.T) {
 
 func TestAFailingCellIsNamed(t *testing.T) {
 	for source, want := range map[string][]string{
-		"%%\n\nundefinedName()":           {"a.ipynb: cell 2, line 3", "cell 3 if text cells are counted", "undefinedName"},
-		"%%\nvar s []int\n_ = s[1]":       {"a.ipynb: cell 2, line 3", "index out of range"},
-		"%%\nlog.Fatal(\"no\" + \"way\")": {"a.ipynb: cell 2, line ", "noway"},
+		"%%\n\nundefinedName()":           {"a.ipynb: cell 3, line 3", "undefinedName"},
+		"%%\nvar s []int\nat(s)":          {"a.ipynb: cell 3, line 1", "at cell 1, line 1, in at", "at cell 3, line 3", "index out of range"},
+		"%%\nlog.Fatal(\"no\" + \"way\")": {"a.ipynb: cell 3, line ", "noway"},
 	} {
-		cmd := export(t, notebook(code("const c = 1"), prose("Text."), code(source)), "good.ipynb")
-		write(t, cmd.Dir, "good.ipynb", notebook(prose("Fine.")))
+		cmd := export(t, notebook(code("func at(s []int) int { return s[1] }"), prose("Text."), code(source)), "good.ipynb")
+		write(t, cmd.Dir, "good.ipynb", notebook(prose("[Next](a.ipynb)")))
 		write(t, cmd.Dir, "reports/a.html", "the last good report")
 		wantFailure(t, cmd, 1, want...)
-		wantFiles(t, filepath.Join(cmd.Dir, "reports"), "a.html", "good.html", "index.html")
+		wantFiles(t, filepath.Join(cmd.Dir, "reports"), ".takeaway-export.json", "a.html", "good.html", "index.html")
 		wantText(t, read(t, cmd.Dir, "reports/a.html"), "the last good report")
 	}
 }
@@ -134,13 +134,18 @@ func TestTheInputChangesOnlyWhenItIsTheNamedOutput(t *testing.T) {
 	}
 }
 
-func TestBadInputsStopTheExportBeforeItBegins(t *testing.T) {
-	cmd := export(t, notebook(code("!touch ran")), "empty.ipynb", "gone.ipynb")
+func TestAnInputThatFailsStopsNoOther(t *testing.T) {
+	cmd := export(t, notebook(prose("[one](Upper.IPYNB) [two](failing.ipynb) [three](empty.ipynb)")), "empty.ipynb", "gone.ipynb", "failing.ipynb", "Upper.IPYNB")
 	write(t, cmd.Dir, "empty.ipynb", "")
-	wantFailure(t, cmd, 1, "empty.ipynb: the file is empty", "gone.ipynb: no such file")
-	wantFiles(t, cmd.Dir, "a.ipynb", "empty.ipynb")
+	write(t, cmd.Dir, "failing.ipynb", notebook(code("!false")))
+	write(t, cmd.Dir, "Upper.IPYNB", notebook(prose("")))
+	wantFailure(t, cmd, 1, "empty.ipynb: the file is empty", "gone.ipynb: no such file", "failing.ipynb has no report")
+	wantFiles(t, filepath.Join(cmd.Dir, "reports"), ".takeaway-export.json", "Upper.html", "a.html", "index.html")
+	wantText(t, read(t, cmd.Dir, "reports/a.html"), `<a href="Upper.html">one</a> two three`)
+}
 
-	cmd = export(t, notebook(prose("")), "other/A.ipynb")
+func TestTwoInputsForOneFileAreRefused(t *testing.T) {
+	cmd := export(t, notebook(prose("")), "other/A.ipynb")
 	write(t, cmd.Dir, "other/A.ipynb", notebook(prose("")))
 	wantFailure(t, cmd, 1, "a.ipynb and other/A.ipynb would both be written")
 }

@@ -109,7 +109,7 @@ func TestGoInstall(t *testing.T) {
 func TestACorruptCacheMendsItself(t *testing.T) {
 	rig.NeedLibraries(t)
 	sound := filepath.Join(rig.Cache(t), "assets")
-	address := regexp.MustCompile(`^/(\w+)@([\d.]+)/dist/`)
+	address := regexp.MustCompile(`^/(\w+)@([\d.]+)/(?:dist|es5)/`)
 	mirror := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		http.ServeFileFS(w, r, os.DirFS(sound), address.ReplaceAllString(r.URL.Path, "$1-$2/"))
 	}))
@@ -120,7 +120,7 @@ func TestACorruptCacheMendsItself(t *testing.T) {
 	for range 2 {
 		cmd := export(t, notebook(prose("$x$"), chart("Squares"), code("%%\nfmt.Println(wythoff.Partner(100) * 1000)")))
 		cmd.Env = append(cmd.Env, "TAKEAWAY_CACHE="+cache, "TAKEAWAY_CDN="+mirror.URL)
-		wantText(t, rig.Run(t, cmd), "Fetching echarts", "Fetching katex")
+		wantText(t, rig.Run(t, cmd), "Fetching echarts", "Fetching mathjax")
 		page := read(t, cmd.Dir, "reports/a.html")
 		wantText(t, page, "162000")
 		sizes = append(sizes, len(page))
@@ -165,5 +165,5 @@ func TestAnInstalledKernelCarriesTheBrowserLibraries(t *testing.T) {
 	cmd.Env = append(cmd.Env, "TAKEAWAY_CACHE="+t.TempDir())
 	write(t, cmd.Dir, "a.ipynb", notebook(prose("$x$")))
 	rig.Run(t, cmd)
-	wantText(t, read(t, cmd.Dir, "reports/a.html"), "KaTeX_Main")
+	wantText(t, read(t, cmd.Dir, "reports/a.html"), `class="report-mathjax">H4sI`)
 }

@@ -127,7 +127,12 @@ func TestVersion(t *testing.T) {
 func TestMistakesInTheCommandLine(t *testing.T) {
 	for line, want := range map[string]string{
 		"exprot":                           "export",
-		"export --to pdf":                  "must be html or notebook",
+		"export --to docx":                 "must be html, notebook or pdf",
+		"export --still":                   "--still is for --to notebook",
+		"export --student --key":           "export twice",
+		"export --key --to notebook":       "--key writes a page",
+		"export --live --to pdf":           "--live is for HTML",
+		"export --live --hide-code":        "choose one",
 		"export --to notebook --hide-code": "--hide-code is for HTML",
 		"export --timeout 5":               "missing unit",
 		"lab a b":                          "one folder",

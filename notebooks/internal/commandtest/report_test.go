@@ -14,14 +14,20 @@ import (
 	"github.com/takeaway/takeaway/notebooks/internal/rig"
 )
 
+const (
+	allTypeset = `() => !document.querySelector(".report-tex:not(:has(mjx-container))")`
+	redFormula = "[data-mjx-error], mtext[mathcolor=red]"
+)
+
 // openReport opens a report, and checks what must hold for every one.
 func openReport(t *testing.T, path string) *rig.Page {
 	t.Helper()
 	page := rig.Open(t, path)
 	page.Until(`() => [...document.querySelectorAll(".takeaway[data-kind]")].every(figure => figure.dataset.state)`)
+	page.Until(allTypeset)
 	for selector, fault := range map[string]string{
 		`.takeaway[data-state="failed"]`: "figures failed",
-		".report-tex:not(:has(.katex))":  "formulas are not typeset",
+		redFormula:                       "formulas are faulty",
 		".report-absent":                 "files are absent",
 	} {
 		if n := page.Count(selector); n > 0 {
@@ -67,7 +73,7 @@ func TestTheLessonsReports(t *testing.T) {
 				t.Error("the set-up cell shows, or there is no table of contents")
 			}
 			if stray := page.MustEval(`() => [...document.querySelectorAll(".report-prose")].map(prose => prose.cloneNode(true))
-				.map(prose => (prose.querySelectorAll("code, .katex").forEach(e => e.remove()), prose.textContent)).find(text => text.includes("$")) ?? ""`).Str(); stray != "" {
+				.map(prose => (prose.querySelectorAll("code, .report-tex").forEach(e => e.remove()), prose.textContent)).find(text => text.includes("$")) ?? ""`).Str(); stray != "" {
 				t.Errorf("a formula was not found in %q", stray)
 			}
 			links := page.MustEval(`() => [...document.links].filter(a => a.protocol === "file:").map(a => [a.pathname, a.hash.slice(1)].map(decodeURIComponent))`)
@@ -87,6 +93,7 @@ func TestAReportInTheBrowser(t *testing.T) {
 	formulas := []string{
 		`$\newcommand{\N}{\mathbb{N}}\DeclareMathOperator{\mex}{mex}$`, `$\newcommand{\R}{x} \mex \N$`, `$\mbox{a} \eqref{b}$`,
 		`\begin{eqnarray}a &=& b \label{b}\end{eqnarray}`, `\begin{multline}a \\ b\end{multline}`, `$\begin{align}a &= b\end{align}$`,
+		`$\require{cancel}\cancel{x} \href{javascript:alert(1)}{y}$`, "$" + strings.Repeat("x + ", 80) + "x$",
 		"$$" + strings.Repeat("x + ", 80) + "x$$",
 	}
 	cmd := export(t, notebook(prose("# Title\n## First\n"+strings.Join(formulas, "\n\n")), chart("Squares"), prose("## Second"), chart("Again"),
@@ -94,10 +101,15 @@ func TestAReportInTheBrowser(t *testing.T) {
 	rig.Run(t, cmd)
 	page := openReport(t, filepath.Join(cmd.Dir, "reports", "a.html"))
 	page.Until(`selector => document.querySelectorAll(selector).length >= 2`, drawnChart)
-	if n, title := page.Count(".katex"), page.MustInfo().Title; n != len(formulas) || title != "Title" {
+	if n, title := page.Count("mjx-assistive-mml > math"), page.MustInfo().Title; n != len(formulas) || title != "Title" {
 		t.Errorf("the page has %d formulas and the title %q", n, title)
 	}
-	page.Until(`() => [...document.fonts].some(font => font.family.includes("KaTeX") && font.status === "loaded")`)
+	wantText(t, page.MustEval(`() => document.querySelectorAll("math")[2].textContent`).Str(), "(1)") // the equation that comes later
+	if n := page.Count(`a[href^="javascript"]`); n > 0 {
+		t.Error("a formula's link runs a script")
+	}
+	page.MustEval(`() => document.querySelector("main").insertAdjacentHTML("beforeend", '<span class="report-tex">late</span>')`)
+	page.Until(allTypeset)
 
 	const isLight = `light => document.body.dataset.jpThemeLight === String(light) &&
 		getComputedStyle(document.body).backgroundColor.startsWith("rgb(255") === light`
@@ -119,11 +131,11 @@ func TestAReportInTheBrowser(t *testing.T) {
 func TestPunctuationStaysWithItsFormula(t *testing.T) {
 	rig.NeedBrowser(t)
 	rig.NeedLibraries(t)
-	cmd := export(t, notebook(prose("So it is ($a + b + c + d + e + f$). Next")))
+	cmd := export(t, notebook(prose("So it is ($a + b$). Next")))
 	rig.Run(t, cmd)
-	faults := rig.Open(t, filepath.Join(cmd.Dir, "reports", "a.html")).MustEval(`() => {
-		const p = document.querySelector(".report-prose p"), boxes = [...p.querySelectorAll(".katex-base")], faults = []
-		const apart = (mark, box) => {
+	faults := openReport(t, filepath.Join(cmd.Dir, "reports", "a.html")).MustEval(`() => {
+		const p = document.querySelector(".report-prose p"), box = p.querySelector("svg"), faults = []
+		const apart = mark => {
 			const texts = document.createTreeWalker(p, NodeFilter.SHOW_TEXT), range = new Range()
 			while (texts.nextNode() && !texts.currentNode.data.includes(mark));
 			const at = texts.currentNode.data.indexOf(mark)
@@ -132,7 +144,7 @@ func TestPunctuationStaysWithItsFormula(t *testing.T) {
 		}
 		for (let width = 80; width < 320; width++) {
 			p.style.width = width + "px"
-			if (apart("(", boxes[0]) || apart(".", boxes.at(-1)) || p.scrollWidth > width) faults.push(width)
+			if (apart("(") || apart(".") || p.scrollWidth > width) faults.push(width)
 		}
 		return faults
 	}`).Arr()
@@ -172,4 +184,30 @@ func TestJupytersOwnExportsShowCharts(t *testing.T) {
 		_, page := get(t, lab.Base+"/nbconvert/html/charts.ipynb?download=true&token="+lab.Token)
 		wantCharts(t, write(t, t.TempDir(), "charts.html", page))
 	})
+}
+
+func TestALessonInFirefox(t *testing.T) {
+	rig.NeedProgram(t, "firefox-esr")
+	rig.NeedLibraries(t)
+	cmd := rig.Command(t, "export", filepath.Join(rig.Root(t), "notebooks", "03-halving.ipynb"))
+	rig.Run(t, cmd)
+	page := rig.OpenFirefox(t, filepath.Join(cmd.Dir, "reports", "03-halving.html"))
+	page.Eval(`() => location.hash = [...document.querySelectorAll("main h2")].at(-1).id`) // past every pause
+	page.Until(allTypeset)
+	page.Until(`() => [...document.querySelectorAll(".takeaway[data-kind]")].every(figure => figure.dataset.state === "ready" || !figure.checkVisibility())`)
+	for _, selector := range []string{".report-tex svg", `.takeaway[data-kind="plot"] :is(svg, canvas)`} {
+		page.Until(`selector => [...document.querySelectorAll(selector)].some(drawing => drawing.getBoundingClientRect().height > 10)`, selector)
+	}
+	if n := page.Eval(`selector => document.querySelectorAll(selector).length`, redFormula+`, [data-state="failed"]`); n != "0" {
+		t.Errorf("%s formulas or figures failed", n)
+	}
+	verdict := page.Eval(`() => {
+		const box = document.querySelector('.takeaway[data-kind="answer"]'), input = box.querySelector("input")
+		input.value = "987654"
+		box.querySelector('[data-action="check"]').click()
+		return box.dataset.verdict
+	}`)
+	if verdict != `"wrong"` {
+		t.Errorf("the box's verdict is %s", verdict)
+	}
 }

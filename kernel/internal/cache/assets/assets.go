@@ -1,4 +1,4 @@
-// Package assets keeps the browser libraries, ECharts and KaTeX, in the user's cache.
+// Package assets keeps the browser libraries, ECharts and MathJax, in the user's cache.
 //
 // Every file is pinned by checksum in pinned.sum, and is checked when it is
 // fetched and again when it is read, so a damaged cache mends itself.
@@ -23,14 +23,17 @@ import (
 	"github.com/takeaway/takeaway/kernel/internal/cache/cachedir"
 )
 
-// The libraries' folders in the cache, as PACKAGE-VERSION. Each holds part of
-// the dist folder of that npm package.
+// The libraries' folders in the cache, as PACKAGE-VERSION. Each holds part of that npm package.
 const (
 	ECharts = "echarts-5.6.0"
-	KaTeX   = "katex-0.19.1"
+	MathJax = "mathjax-3.2.2"
 )
 
-const echartsScript = ECharts + "/echarts.min.js"
+// builds names the folder of each package from which its files come.
+var builds = map[string]string{ECharts: "dist", MathJax: "es5"}
+
+// EChartsScript is the file that draws charts.
+const EChartsScript = ECharts + "/echarts.min.js"
 
 // pinned lists the files in the format of sha256sum.
 //
@@ -57,7 +60,7 @@ func Open() (*Cache, error) {
 	return &Cache{dir: dir, sums: sums}, nil
 }
 
-// ReadFile returns a pinned file, such as KaTeX + "/katex.min.js".
+// ReadFile returns a pinned file, such as EChartsScript.
 func (c *Cache) ReadFile(name string) ([]byte, error) {
 	data, err := os.ReadFile(filepath.Join(c.dir, name))
 	if err != nil {
@@ -85,7 +88,7 @@ func (c *Cache) Adopt(ctx context.Context, dir string) error {
 }
 
 func (c *Cache) ensure(ctx context.Context, from source, progress io.Writer) error {
-	for _, library := range []string{ECharts, KaTeX} {
+	for _, library := range []string{ECharts, MathJax} {
 		files := c.missing(library)
 		if len(files) == 0 {
 			continue
@@ -98,22 +101,22 @@ func (c *Cache) ensure(ctx context.Context, from source, progress io.Writer) err
 			return fmt.Errorf("cannot fetch the browser library %s %s: %w\n%s", library, from.how, err, from.advice)
 		}
 	}
-	_, err := c.GzippedECharts()
+	_, err := c.Gzipped(EChartsScript)
 	return err
 }
 
-// GzippedECharts returns ECharts as figures embed it. The result is kept beside
-// the script, where the charts package finds it and saves each cell the work.
-func (c *Cache) GzippedECharts() ([]byte, error) {
-	path := filepath.Join(c.dir, echartsScript+".gz")
+// Gzipped returns a pinned file as pages embed it. The result is kept beside the
+// file, where the charts package finds that of ECharts and saves each cell the work.
+func (c *Cache) Gzipped(name string) ([]byte, error) {
+	path := filepath.Join(c.dir, name+".gz")
 	if packed, err := os.ReadFile(path); err == nil {
 		if inflated, err := gzip.NewReader(bytes.NewReader(packed)); err == nil {
-			if script, err := io.ReadAll(io.LimitReader(inflated, maxFileSize)); err == nil && c.verify(echartsScript, script) == nil {
+			if script, err := io.ReadAll(io.LimitReader(inflated, maxFileSize)); err == nil && c.verify(name, script) == nil {
 				return packed, nil
 			}
 		}
 	}
-	script, err := c.ReadFile(echartsScript)
+	script, err := c.ReadFile(name)
 	if err != nil {
 		return nil, err
 	}

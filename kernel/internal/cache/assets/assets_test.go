@@ -17,12 +17,12 @@ import (
 	"testing"
 )
 
-const font = KaTeX + "/fonts/a.woff2"
+const extension = MathJax + "/ui/safe.js"
 
 // standIn returns an empty cache that pins two small files, each holding its path in the package.
 func standIn(t *testing.T) *Cache {
 	sum := func(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(text))) }
-	return &Cache{dir: t.TempDir(), sums: map[string]string{echartsScript: sum("echarts.min.js"), font: sum("fonts/a.woff2")}}
+	return &Cache{dir: t.TempDir(), sums: map[string]string{EChartsScript: sum("echarts.min.js"), extension: sum("ui/safe.js")}}
 }
 
 // mirror serves the files of standIn, with suffix added to each, and counts the requests.
@@ -30,8 +30,8 @@ func mirror(t *testing.T, suffix string) *atomic.Int32 {
 	requests := new(atomic.Int32)
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		requests.Add(1)
-		spec, file, _ := strings.Cut(r.URL.Path, "/dist/")
-		if spec != "/npm/katex@0.19.1" && spec != "/npm/echarts@5.6.0" {
+		file, ok := map[string]string{"/npm/mathjax@3.2.2/es5/ui/safe.js": "ui/safe.js", "/npm/echarts@5.6.0/dist/echarts.min.js": "echarts.min.js"}[r.URL.Path]
+		if !ok {
 			http.NotFound(w, r)
 			return
 		}
@@ -51,9 +51,9 @@ func fakeNPM(t *testing.T, body string) {
 	t.Setenv("TAKEAWAY_CDN", "")
 }
 
-func wantFont(t *testing.T, c *Cache) {
+func wantExtension(t *testing.T, c *Cache) {
 	t.Helper()
-	if data, err := c.ReadFile(font); err != nil || string(data) != "fonts/a.woff2" {
+	if data, err := c.ReadFile(extension); err != nil || string(data) != "ui/safe.js" {
 		t.Errorf("ReadFile = %q, %v", data, err)
 	}
 }
@@ -68,14 +68,14 @@ func TestFetchesOnceAndMendsDamage(t *testing.T) {
 		if got := requests.Swap(0); got != want {
 			t.Errorf("made %d requests, want %d", got, want)
 		}
-		wantFont(t, c)
+		wantExtension(t, c)
 	}
 	ensure(2)
 	ensure(0)
-	if err := os.Truncate(filepath.Join(c.dir, font), 3); err != nil {
+	if err := os.Truncate(filepath.Join(c.dir, extension), 3); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := c.ReadFile(font); err == nil {
+	if _, err := c.ReadFile(extension); err == nil {
 		t.Error("ReadFile accepted a damaged file")
 	}
 	ensure(1)
@@ -84,7 +84,7 @@ func TestFetchesOnceAndMendsDamage(t *testing.T) {
 func TestMendsTheGzippedCopy(t *testing.T) {
 	c := standIn(t)
 	mirror(t, "")
-	path := filepath.Join(c.dir, echartsScript+".gz")
+	path := filepath.Join(c.dir, EChartsScript+".gz")
 	for range 2 {
 		if err := c.Ensure(t.Context(), io.Discard); err != nil {
 			t.Fatal(err)
@@ -111,7 +111,7 @@ func TestAdopt(t *testing.T) {
 	if err := c.Adopt(t.Context(), installed.dir); err != nil || requests.Load() > 0 {
 		t.Fatalf("Adopt = %v after %d requests", err, requests.Load())
 	}
-	wantFont(t, c)
+	wantExtension(t, c)
 }
 
 func TestFirstStartsAtOnce(t *testing.T) {
@@ -123,7 +123,7 @@ func TestFirstStartsAtOnce(t *testing.T) {
 			if err := c.Ensure(t.Context(), io.Discard); err != nil {
 				t.Error(err)
 			}
-			wantFont(t, c)
+			wantExtension(t, c)
 		})
 	}
 	starts.Wait()
@@ -153,8 +153,8 @@ func TestNPM(t *testing.T) {
 	var packed bytes.Buffer
 	deflater := gzip.NewWriter(&packed)
 	archive := tar.NewWriter(deflater)
-	for _, file := range []string{"../../stray", "echarts.min.js", "fonts/a.woff2"} {
-		archive.WriteHeader(&tar.Header{Name: "package/dist/" + file, Size: int64(len(file))})
+	for file, folder := range map[string]string{"../../stray": "dist", "echarts.min.js": "dist", "ui/safe.js": "es5"} {
+		archive.WriteHeader(&tar.Header{Name: "package/" + folder + "/" + file, Size: int64(len(file))})
 		io.WriteString(archive, file)
 	}
 	archive.Close()
@@ -173,7 +173,7 @@ func TestNPM(t *testing.T) {
 	if err := c.Ensure(t.Context(), io.Discard); err != nil {
 		t.Fatal(err)
 	}
-	wantFont(t, c)
+	wantExtension(t, c)
 }
 
 func TestWithoutNPMTheSourceIsTheCDN(t *testing.T) {
@@ -190,8 +190,8 @@ func TestEveryPinnedFileBelongsToALibrary(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	echarts, katex := len(c.missing(ECharts)), len(c.missing(KaTeX))
-	if echarts == 0 || katex == 0 || echarts+katex != len(c.sums) {
-		t.Errorf("of %d pinned files, %d are ECharts' and %d KaTeX's", len(c.sums), echarts, katex)
+	echarts, mathjax := len(c.missing(ECharts)), len(c.missing(MathJax))
+	if echarts == 0 || mathjax == 0 || echarts+mathjax != len(c.sums) {
+		t.Errorf("of %d pinned files, %d are ECharts' and %d MathJax's", len(c.sums), echarts, mathjax)
 	}
 }

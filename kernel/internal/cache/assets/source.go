@@ -20,7 +20,7 @@ import (
 const (
 	defaultCDN   = "https://cdn.jsdelivr.net/npm"
 	fetchTimeout = 5 * time.Minute // for one library
-	maxFileSize  = 8 << 20         // the largest pinned file has 1 MB
+	maxFileSize  = 8 << 20         // the largest pinned file has 2 MB
 )
 
 // A source is a way to get files of a library.
@@ -55,7 +55,7 @@ func npmSpec(library string) string { return strings.Replace(library, "-", "@", 
 func cdn(base, advice string) source {
 	base = strings.TrimSuffix(base, "/")
 	return source{how: "from " + base, advice: advice, fetch: oneByOne(func(ctx context.Context, library, file string) ([]byte, error) {
-		return download(ctx, base+"/"+npmSpec(library)+"/dist/"+file)
+		return download(ctx, base+"/"+npmSpec(library)+"/"+builds[library]+"/"+file)
 	})}
 }
 
@@ -114,10 +114,10 @@ func npmPack(ctx context.Context, library string, files []string) (map[string][]
 		return nil, err
 	}
 	defer archive.Close()
-	return extract(archive, files)
+	return extract(archive, "package/"+builds[library]+"/", files)
 }
 
-func extract(archive io.Reader, files []string) (map[string][]byte, error) {
+func extract(archive io.Reader, folder string, files []string) (map[string][]byte, error) {
 	inflated, err := gzip.NewReader(archive)
 	if err != nil {
 		return nil, err
@@ -131,7 +131,7 @@ func extract(archive io.Reader, files []string) (map[string][]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		if file, ok := strings.CutPrefix(header.Name, "package/dist/"); ok && slices.Contains(files, file) {
+		if file, ok := strings.CutPrefix(header.Name, folder); ok && slices.Contains(files, file) {
 			if contents[file], err = io.ReadAll(io.LimitReader(entries, maxFileSize)); err != nil {
 				return nil, err
 			}

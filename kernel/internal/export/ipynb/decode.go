@@ -2,19 +2,23 @@ package ipynb
 
 import (
 	"bytes"
-	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"regexp"
-	"unicode/utf16"
 	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // decode turns a file into a JSON object, or says in the user's terms why it is not one.
 func decode(data []byte) (object, error) {
-	data = toUTF8(data)
+	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data) // Windows PowerShell saves UTF-16
+	if err != nil {
+		return nil, err
+	}
 	if len(bytes.TrimSpace(data)) == 0 {
 		return nil, errors.New("the file is empty")
 	}
@@ -39,24 +43,6 @@ func decode(data []byte) (object, error) {
 		return nil, errors.New("this JSON file is not a notebook: it is not an object")
 	}
 	return fields, nil
-}
-
-// toUTF8 obeys a byte-order mark, and removes it. Windows PowerShell saves UTF-16.
-func toUTF8(data []byte) []byte {
-	var order binary.ByteOrder
-	switch {
-	case bytes.HasPrefix(data, []byte{0xff, 0xfe}):
-		order = binary.LittleEndian
-	case bytes.HasPrefix(data, []byte{0xfe, 0xff}):
-		order = binary.BigEndian
-	default:
-		return bytes.TrimPrefix(data, []byte("\ufeff"))
-	}
-	units := make([]uint16, len(data)/2-1)
-	for i := range units {
-		units[i] = order.Uint16(data[2*i+2:])
-	}
-	return []byte(string(utf16.Decode(units)))
 }
 
 func tooDeep(data []byte) bool {

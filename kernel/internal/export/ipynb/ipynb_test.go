@@ -55,8 +55,8 @@ var ignoreFields = cmpopts.IgnoreUnexported(Cell{}, Output{})
 
 func TestReadsWhatToolsSave(t *testing.T) {
 	want := []*Cell{
-		{Type: Markdown, Source: "# Bézout\ntext"},
-		{Type: Code, Source: "%%\nf()", Count: 3, Outputs: []*Output{{Type: Stream, Name: "stdout", Text: "1\n2\n"}}},
+		{Number: 1, Type: Markdown, Source: "# Bézout\ntext"},
+		{Number: 2, Type: Code, Source: "%%\nf()", Count: 3, Outputs: []*Output{{Type: Stream, Name: "stdout", Text: "1\n2\n"}}},
 	}
 	for name, text := range sameNotebook {
 		notebook, err := Parse([]byte(text))
@@ -198,4 +198,20 @@ func FuzzParse(f *testing.F) {
 			t.Fatalf("first\n%s\nthen\n%s", once, twice)
 		}
 	})
+}
+
+func TestNearMisses(t *testing.T) {
+	for tag, meant := range map[string]string{
+		"remove-cel": "remove-cell", "RemoveInput": "remove-input", "remove-cell, draft": "remove-cell", "soluiton": "solution", "hints": "hint",
+		" Remove_Cell": "", "hide-input": "", "parameters": "", "proof": "", "test": "", "": "",
+	} {
+		cell, got := NewCell(Markdown, "", ""), ""
+		cell.SetTags(tag)
+		for _, miss := range cell.NearMisses() {
+			got = miss.Meant
+		}
+		if got != meant {
+			t.Errorf("%q is taken for %q, want %q", tag, got, meant)
+		}
+	}
 }

@@ -6,6 +6,7 @@
 package ipynb
 
 import (
+	"crypto/sha256"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -17,6 +18,7 @@ type object = map[string]any
 // A Notebook is a list of cells.
 type Notebook struct {
 	Cells  []*Cell
+	Sum    [sha256.Size]byte // of the bytes that it was read from
 	minor  int
 	fields object
 }
@@ -74,6 +76,11 @@ func (b Bundle) Text(mime string) (string, bool) { return multiline(b[mime]) }
 
 // Title returns the title in the notebook's metadata, if any.
 func (n *Notebook) Title() string { return lookup[string](n.fields, "metadata", "title") }
+
+// HasOutputs reports whether any cell has an output.
+func (n *Notebook) HasOutputs() bool {
+	return slices.ContainsFunc(n.Cells, func(c *Cell) bool { return len(c.Outputs) > 0 })
+}
 
 // ClearOutputs leaves the notebook as if it had never run.
 func (n *Notebook) ClearOutputs() {

@@ -2,6 +2,7 @@ package ipynb
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
@@ -79,7 +80,7 @@ func Parse(data []byte) (*Notebook, error) {
 	if len(cells) > MaxCells {
 		return nil, fmt.Errorf("the notebook has %d cells, and the limit is %d", len(cells), MaxCells)
 	}
-	notebook := &Notebook{fields: fields}
+	notebook := &Notebook{Sum: sha256.Sum256(data), fields: fields}
 	notebook.minor, _ = natural(fields["nbformat_minor"])
 	for i, value := range cells {
 		cell, err := parseCell(value)

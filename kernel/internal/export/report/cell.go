@@ -10,53 +10,77 @@ import (
 	"github.com/takeaway/takeaway/kernel/internal/export/ipynb"
 )
 
-// A block is a cell as the page's template lays it out.
+// A block is a cell as the page's template lays it out, or else a collapsed section.
 type block struct {
 	Cell                           *ipynb.Cell
-	Number                         int
+	Number                         int // its place among the cells that were rendered
 	Prose                          template.HTML
 	Code                           template.HTML
+	Blank                          bool // a code cell for the reader to fill
 	Outputs                        []template.HTML
 	FoldAll, FoldCode, FoldOutputs bool // closed until the reader opens it
+	Section                        []*block
 }
 
-// block renders r.cell. A cell with nothing to show gives nil.
-func (r *renderer) block() (*block, error) {
+// addCell adds r.cell to the page, if it has anything to show.
+func (r *renderer) addCell(number int) error {
 	cell := r.cell
-	if cell.Tagged("remove-cell") {
-		return nil, nil
+	var doc *document
+	// A heading ends a collapsed section, or begins one, even if its own cell is left out.
+	if cell.Type == ipynb.Markdown && (!cell.Tagged("remove-cell") || len(r.sections) > 1 || cell.SectionCollapsed()) {
+		var err error
+		if doc, err = r.readMarkdown(cell.Source); err != nil {
+			return err
+		}
+		r.endSections(doc.level)
 	}
-	b := &block{
+	if !cell.Tagged("remove-cell") {
+		b, err := r.block(doc)
+		if err != nil {
+			return err
+		}
+		if b.Number = number; b.Prose != "" || b.Code != "" || b.Blank || len(b.Outputs) > 0 {
+			r.place(b)
+		}
+	}
+	if doc != nil && doc.level != noHeading && cell.SectionCollapsed() {
+		r.beginSection(doc.level)
+	}
+	return nil
+}
+
+// block renders r.cell. If that is Markdown, doc is what it says.
+func (r *renderer) block(doc *document) (b *block, err error) {
+	cell := r.cell
+	b = &block{
 		Cell:        cell,
-		Number:      r.position,
 		FoldAll:     cell.Tagged("hide-cell"),
 		FoldCode:    cell.Tagged("hide-input") || cell.SourceCollapsed(),
 		FoldOutputs: cell.Tagged("hide-output") || cell.OutputsCollapsed(),
 	}
-	showInput := !cell.Blank() && !cell.Tagged("remove-input")
-	var err error
 	switch {
 	case cell.Type == ipynb.Code:
 		setup := isSetup(cell)
-		if showInput && !setup && !r.HideCode {
+		switch {
+		case setup || r.hidesCode(cell):
+		case cell.Blank():
+			b.Blank = r.blankCells
+		default:
 			b.Code = template.HTML(highlightCell(strings.Trim(cell.Source, "\n")))
 		}
 		if !cell.Tagged("remove-output") {
 			b.Outputs, err = r.outputs(setup)
 		}
-	case !showInput:
+	case cell.Blank() || cell.Tagged("remove-input"):
 	case cell.Type == ipynb.Markdown:
 		b.FoldAll = b.FoldAll || b.FoldCode
-		b.Prose, err = r.markdown(cell.Source, !b.FoldAll)
+		b.Prose, err = r.prose(doc, !b.FoldAll && len(r.sections) == 1)
 	case cell.Type == ipynb.Raw:
 		b.Prose, err = r.raw()
 	default:
 		r.warn("left out a cell of the unknown type %q", cell.Type)
 	}
-	if err != nil || b.Prose == "" && b.Code == "" && len(b.Outputs) == 0 {
-		return nil, err
-	}
-	return b, nil
+	return b, err
 }
 
 var workInit = regexp.MustCompile(`^!\*.*\bgo work init\b`)
@@ -84,34 +108,33 @@ func (r *renderer) raw() (template.HTML, error) {
 	case "", "text/plain":
 		return preformatted("report-raw", template.HTMLEscapeString(r.cell.Source)), nil
 	case "text/html", "html":
-		root, err := parseFragment(r.cell.Source)
+		root, err := parseFragment(prosePolicy().Sanitize(r.cell.Source))
 		if err != nil {
 			return "", err
 		}
-		sanitize(root)
 		return r.finish(root)
 	}
+	r.warn("left out a raw cell that is meant for %s", r.cell.RawFormat())
 	return "", nil
 }
 
-// markdown renders a Markdown cell or output, and with outline adds its headings to the contents.
-func (r *renderer) markdown(source string, outline bool) (template.HTML, error) {
-	root, err := markdownTree(source)
-	if err != nil {
-		return "", err
+// prose renders a Markdown cell or output, and if it is listed adds its headings to the contents.
+func (r *renderer) prose(doc *document, listed bool) (template.HTML, error) {
+	for _, tex := range doc.unbalanced {
+		r.warn("the formula %.60s has a { that is never closed, so it is shown as text", squeeze(tex))
 	}
-	sanitize(root)
-	for _, node := range descendants(root) {
+	for _, node := range descendants(doc.root) {
 		if language, ok := strings.CutPrefix(attribute(node, "class"), "language-"); ok && is(node, "code") {
+			if strings.EqualFold(language, "mermaid") {
+				r.warn(mermaidWarning)
+			}
 			code := highlight(textOf(node), language)
 			node.FirstChild, node.LastChild = nil, nil
 			node.AppendChild(rawNode(code))
 		}
 	}
-	if outline {
-		r.outline.read(root)
-	}
-	return r.finish(root)
+	r.outline.read(doc.root, listed)
+	return r.finish(doc.root)
 }
 
 // finish makes a tree fit to stand in a self-contained page, and returns its HTML.
@@ -121,7 +144,7 @@ func (r *renderer) finish(root *html.Node) (template.HTML, error) {
 		case is(node, "img", "audio", "video", "source"):
 			r.inlineMedia(node)
 		case is(node, "a"):
-			relink(node)
+			r.relink(node)
 		case is(node, "table"):
 			wrap(node, "report-scroll")
 		case hasClass(node, formulaClass):

@@ -10,24 +10,28 @@ type formula struct {
 	start, end int // in the text, with the delimiters
 	tex        string
 	display    bool
+	unbalanced bool // it has a { that is never closed, so it is to stay text
 }
 
 // A span is the part of a text from start up to end.
 type span struct{ start, end int }
 
-// A dialect says how a text marks its formulas, besides $…$, $$…$$ and environments.
+// A dialect says how a text marks its formulas, besides environments and references.
 type dialect struct {
+	dollars    bool   // $…$ and $$…$$
 	escape     string // stands before ( and [, to open a formula
 	paragraphs bool   // no formula crosses a blank line
 }
 
 var (
-	inMarkdown = dialect{escape: `\\`, paragraphs: true} // where one backslash is Markdown's own
-	inText     = dialect{escape: `\`}
+	inMarkdown = dialect{dollars: true, escape: `\\`, paragraphs: true} // where one backslash is Markdown's own
+	inRawHTML  = dialect{escape: `\`}                                   // what Markdown left as it was
+	inText     = dialect{dollars: true, escape: `\`}
 )
 
 var (
 	environment = regexp.MustCompile(`^\\begin\{([a-zA-Z]{1,30}\*?)\}`)
+	reference   = regexp.MustCompile(`^\\(?:eq)?ref\{`)
 	blankLine   = regexp.MustCompile(`\n[ \t>]*\n`)
 )
 
@@ -69,19 +73,22 @@ func (d dialect) scan(found []formula, text string, i int) []formula {
 			continue
 		}
 		inside := i + len(opener)
-		length := closing(text[inside:], opener, closer)
+		length, unbalanced := closing(text[inside:], opener, closer), false
 		if length < 0 {
 			unclosed++
+			length, unbalanced = strings.Index(text[inside:], closer), true
+		}
+		if length < 0 {
 			i = inside
 			continue
 		}
-		f := formula{start: i, end: inside + length + len(closer), tex: text[inside : inside+length]}
-		if strings.TrimSpace(f.tex) == "" || opener == "$" && isPrice(text[:i], f.tex, text[f.end:]) {
+		f := formula{start: i, end: inside + length + len(closer), tex: text[inside : inside+length], unbalanced: unbalanced}
+		if opener == "$" && (isPrice(text[:i], f.tex, text[f.end:]) || isStray(f.tex, text[f.end:])) || unbalanced && !strings.Contains(f.tex, "{") {
 			i = inside
 			continue
 		}
-		f.display = opener != "$" && opener != d.escape+"("
-		if strings.HasPrefix(opener, `\begin`) {
+		f.display = opener == "$$" || opener == d.escape+"[" || strings.HasPrefix(opener, `\begin`)
+		if strings.Contains(opener, "{") { // the delimiters are TeX too
 			f.tex = text[f.start:f.end]
 		}
 		found, i = append(found, f), f.end
@@ -92,9 +99,9 @@ func (d dialect) scan(found []formula, text string, i int) []formula {
 // delimiters returns those of the formula that text begins with, if it begins with one.
 func (d dialect) delimiters(text string) (opener, closer string) {
 	switch {
-	case strings.HasPrefix(text, "$$"):
+	case d.dollars && strings.HasPrefix(text, "$$"):
 		return "$$", "$$"
-	case text[0] == '$':
+	case d.dollars && text[0] == '$':
 		return "$", "$"
 	case text[0] != '\\':
 		return "", ""
@@ -102,6 +109,9 @@ func (d dialect) delimiters(text string) (opener, closer string) {
 		return d.escape + "(", d.escape + ")"
 	case strings.HasPrefix(text, d.escape+"["):
 		return d.escape + "[", d.escape + "]"
+	}
+	if match := reference.FindString(text); match != "" {
+		return match, "}"
 	}
 	if match := environment.FindStringSubmatch(text); match != nil {
 		return match[0], `\end{` + match[1] + `}`
@@ -149,13 +159,20 @@ func isPrice(before, between, after string) bool {
 	if !amount.MatchString(between) {
 		return false
 	}
-	switch {
-	case after != "" && strings.ContainsAny(after[:1], digits):
-		return true // $5-$10
-	case after != "" && endsIn(between, " \t\n(") && !strings.ContainsAny(after[:1], " \t\n.,;:!?)*_"):
-		return true // $5 for each $x$
-	}
-	return proseBetween.MatchString(between) // $ 5 or $ 10
+	return after != "" && strings.ContainsAny(after[:1], digits) || // $5-$10
+		seemsToOpen(between, after) || // $5 for each $x$
+		proseBetween.MatchString(between) // $ 5 or $ 10
+}
+
+// isStray reports whether a dollar sign has no partner, given the text up to the next one and after that.
+// Taking the next one for its end would turn all the later formulas inside out.
+func isStray(between, after string) bool {
+	return seemsToOpen(between, after) && (strings.Count(after, "$")-strings.Count(after, `\$`))%2 == 1
+}
+
+// seemsToOpen reports whether a dollar sign between two texts clings to the second.
+func seemsToOpen(before, after string) bool {
+	return after != "" && endsIn(before, " \t\n(") && !strings.ContainsAny(after[:1], " \t\n.,;:!?)*_")
 }
 
 const digits = "0123456789"

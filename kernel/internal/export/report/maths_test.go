@@ -9,10 +9,11 @@ import (
 // typesetIn returns the formulas that a Markdown text ends up with, displayed ones in brackets.
 func typesetIn(t *testing.T, source string) (formulas []string, text string) {
 	t.Helper()
-	root, err := markdownTree(source)
+	doc, err := markdownTree(source)
 	if err != nil {
 		t.Fatal(err)
 	}
+	root := doc.root
 	for node := range root.Descendants() {
 		switch {
 		case hasClass(node, "report-display"):
@@ -44,6 +45,13 @@ var withFormulas = map[string][]string{
 	"`$` then $x$ then `$`":                             {"x"},
 	"```\n$\n```\n$x$":                                  {"x"},
 	"It costs $5 for each $x$.":                         {"x"},
+	`$$$$ then $x$`:                                     {"[]", "x"},
+	`By \eqref{eq:a_1_b} and \ref{c}`:                   {`\eqref{eq:a_1_b}`, `\ref{c}`},
+	`$\frac{a_1$ and $x$ and $y_1$`:                     {"x", "y_1"},
+	`$$\frac{a$$ and $x$`:                               {"x"},
+	`$a + b and $x$ and $y$`:                            {"x", "y"},
+	`$$a$ and $x$`:                                      {"x"},
+	`<div>\(a\) \[b\]</div>`:                            {"a", "[b]"},
 	"Pay $5 when $$x$$":                                 {"[x]"},
 }
 
@@ -62,7 +70,6 @@ var withoutFormulas = map[string]string{
 	"$ 5 or maybe $ 10":          "",
 	"5$ or 10$":                  "",
 	"Just $5.":                   "",
-	"$$ $$":                      "",
 	`\$x\$ and \\$y\\$`:          "$x$ and $y$",
 	`\(a\)`:                      "(a)",
 	"$a\n\nb$":                   "$a\nb$",
@@ -71,6 +78,7 @@ var withoutFormulas = map[string]string{
 	"    echo $a $b":             "echo $a $b",
 	"<code>$a_1$</code>":         "$a_1$",
 	"\ufdd00\ufdd1":              "\ufffd0\ufdd1",
+	`$*{*$`:                      "",
 	`\begin{a} x \end{b}`:        "",
 }
 
@@ -86,11 +94,11 @@ func TestNotFormulas(t *testing.T) {
 }
 
 func TestDollarsInAddressesStay(t *testing.T) {
-	root, err := markdownTree(`[a](https://example.invalid/$x$ "$y$")`)
+	doc, err := markdownTree(`[a](https://example.invalid/$x$ "$y$")`)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got, _ := innerHTML(root); !strings.Contains(got, `href="https://example.invalid/$x$" title="$y$"`) {
+	if got, _ := innerHTML(doc.root); !strings.Contains(got, `href="https://example.invalid/$x$" title="$y$"`) {
 		t.Error(got)
 	}
 }
@@ -108,7 +116,7 @@ func FuzzFormulas(f *testing.F) {
 		f.Add(source)
 	}
 	f.Fuzz(func(t *testing.T, source string) {
-		if checkShape(source) != nil {
+		if len(source) > 2000 {
 			return
 		}
 		code := codeSpans([]byte(source))
@@ -124,20 +132,20 @@ func FuzzFormulas(f *testing.F) {
 				from = found.end
 			}
 		}
-		root, err := markdownTree(source)
+		doc, err := markdownTree(source)
 		if err != nil {
 			return // past a limit
 		}
-		sanitize(root)
-		written, err := innerHTML(root)
+		written, err := innerHTML(doc.root)
 		if err != nil {
 			t.Fatal(err)
 		}
-		if root, err = parseFragment(written); err != nil {
+		root, err := parseFragment(written)
+		if err != nil {
 			return
 		}
 		for node := range root.Descendants() {
-			if is(node, droppedElements...) || attribute(node, "onerror") != "" || schemeOf(attribute(node, "href")) == "javascript" {
+			if is(node, "script", "style", "iframe", "svg", "object") || attribute(node, "onerror") != "" || schemeOf(attribute(node, "href")) == "javascript" {
 				t.Fatalf("%q survives in %q", node.Data, written)
 			}
 		}

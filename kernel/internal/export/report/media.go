@@ -12,6 +12,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -40,8 +41,10 @@ func (r *renderer) inlineMedia(node *html.Node) {
 	stand := element("span", label, "class", "report-absent")
 	var err error
 	if isRemote(source) {
-		err = errors.New("it is on the web, so the report only links to it")
-		stand = element("a", label, "class", "report-absent", "href", source)
+		err = errors.New("it is on the web, and a report makes no network request")
+		if !inside(node, "a") { // else its own link is what the author meant
+			stand = element("a", label, "class", "report-absent", "href", source)
+		}
 	} else if source, err = r.readMedia(source); err == nil {
 		setAttribute(node, "src", source)
 		return
@@ -53,7 +56,7 @@ func (r *renderer) inlineMedia(node *html.Node) {
 // readMedia returns an attachment or a local file as a data URL.
 func (r *renderer) readMedia(source string) (string, error) {
 	if name, ok := strings.CutPrefix(source, "attachment:"); ok {
-		for _, bundle := range []ipynb.Bundle{r.cell.Attachment(name), r.cell.Attachment(unescape(name))} {
+		for _, bundle := range []ipynb.Bundle{r.cell.Attachment(name), r.cell.Attachment(unescape(name)), r.cell.Attachment(fileOf(name))} {
 			for _, mime := range slices.Sorted(maps.Keys(bundle)) {
 				if content, ok := bundle.Text(mime); ok && isMedia(mime) {
 					return r.spend(bundleURL(mime, content))
@@ -62,8 +65,7 @@ func (r *renderer) readMedia(source string) (string, error) {
 		}
 		return "", errors.New("the cell has no such attachment")
 	}
-	name, _, _ := strings.Cut(source, "?")
-	name = filepath.FromSlash(unescape(name))
+	name := filepath.FromSlash(fileOf(source))
 	if !filepath.IsAbs(name) {
 		name = filepath.Join(r.Dir, name)
 	}
@@ -117,20 +119,51 @@ func bundleURL(mime, content string) string {
 	return "data:" + mime + ";base64," + strings.Join(strings.Fields(content), "")
 }
 
-// relink makes a link to a notebook lead to its report. Reports share one folder.
-func relink(link *html.Node) {
+// relink makes a link to a notebook lead to its report, or else makes it plain text. Reports share one folder.
+func (r *renderer) relink(link *html.Node) {
 	address := attribute(link, "href")
-	if schemeOf(address) != "" || isRemote(address) {
+	name := path.Base(fileOf(address))
+	if schemeOf(address) != "" || isRemote(address) || !strings.EqualFold(path.Ext(name), ".ipynb") {
 		return
 	}
-	file, fragment, hasFragment := strings.Cut(address, "#")
-	if stem, ok := strings.CutSuffix(path.Base(file), ".ipynb"); ok {
-		address = localURL(unescape(stem) + ".html")
-		if hasFragment {
-			address += "#" + fragment
+	file, ok := "", false
+	if r.Report != nil {
+		if file, ok = r.Report(strings.TrimSuffix(name, path.Ext(name))); !ok {
+			r.warn("%s has no report in this folder, so the link to it is plain text", name)
 		}
-		setAttribute(link, "href", address)
 	}
+	if !ok {
+		replace(link, slices.Collect(link.ChildNodes())...)
+		return
+	}
+	file = localURL(file)
+	if _, fragment, ok := strings.Cut(address, "#"); ok {
+		file += "#" + fragment
+	}
+	setAttribute(link, "href", file)
+}
+
+// fileOf returns the path in a local address. As in a browser, a backslash is a slash.
+func fileOf(address string) string {
+	if end := strings.IndexAny(address, "?#"); end >= 0 {
+		address = address[:end]
+	}
+	return strings.ReplaceAll(unescape(strings.TrimSpace(address)), `\`, "/")
+}
+
+var scheme = regexp.MustCompile(`^\s*([a-zA-Z][a-zA-Z0-9+.-]*):`)
+
+// schemeOf returns an address's scheme, or "" for a relative one.
+func schemeOf(address string) string {
+	if match := scheme.FindStringSubmatch(address); match != nil {
+		return strings.ToLower(match[1])
+	}
+	return ""
+}
+
+// isRemote reports whether an address is on another machine.
+func isRemote(address string) bool {
+	return strings.HasPrefix(address, "//") || slices.Contains([]string{"http", "https", "ftp"}, schemeOf(address))
 }
 
 // localURL returns the address of a file in the page's own folder.

@@ -22,41 +22,39 @@ type heading struct {
 	text  string
 }
 
-// read gives each heading in root the id that JupyterLab gives it, so that links to it still work.
-func (o *outline) read(root *html.Node) {
+// read makes the ids of the headings in root unique in the page. If root is listed, it also notes them.
+func (o *outline) read(root *html.Node, listed bool) {
 	for node := range root.Descendants() {
-		if is(node, "p") && node.Parent == root && o.summary == "" && len(o.headings) > 0 {
+		if listed && is(node, "p") && node.Parent == root && o.summary == "" && len(o.headings) > 0 {
 			if label, hasFormula := labelOf(node); !hasFormula && label != "" {
 				o.summary = strings.Join(strings.Fields(textOf(node)), " ")
 			}
 		}
-		if !is(node, "h1", "h2", "h3", "h4", "h5", "h6") {
+		if headingLevel(node) == noHeading {
 			continue
 		}
-		h := heading{Level: int(node.Data[1] - '0'), ID: attribute(node, "id"), text: strings.TrimSpace(textOf(node))}
+		h := heading{Level: headingLevel(node), ID: attribute(node, "id"), text: strings.TrimSpace(textOf(node))}
 		if h.Label, _ = labelOf(node); h.text == "" {
 			continue
-		}
-		if h.ID == "" {
-			h.ID = strings.ReplaceAll(h.text, " ", "-")
 		}
 		if o.ids[h.ID]++; o.ids[h.ID] > 1 {
 			h.ID = fmt.Sprintf("%s-%d", h.ID, o.ids[h.ID])
 		}
 		setAttribute(node, "id", h.ID)
-		if !insideDetails(node) {
+		if listed && !inside(node, "details") {
 			o.headings = append(o.headings, h)
 		}
 	}
 }
 
-func insideDetails(node *html.Node) bool {
-	for parent := range node.Ancestors() {
-		if is(parent, "details") {
-			return true
-		}
+// noHeading is the level of what is no heading. It is below all theirs.
+const noHeading = 7
+
+func headingLevel(node *html.Node) int {
+	if is(node, "h1", "h2", "h3", "h4", "h5", "h6") {
+		return int(node.Data[1] - '0')
 	}
-	return false
+	return noHeading
 }
 
 // labelOf returns the text and the formulas in root, without links or other markup.

@@ -2,7 +2,6 @@ package report
 
 import (
 	"cmp"
-	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"html/template"
@@ -26,7 +25,7 @@ func (r *renderer) outputs(onlyErrors bool) ([]template.HTML, error) {
 		outputs = outputs[1:]
 		switch {
 		case output.Type == ipynb.Error:
-			rendered = append(rendered, preformatted("report-error", terminalHTML(errorText(output))))
+			rendered = append(rendered, preformatted("report-error", terminalHTML(r.withoutHiddenCode(errorText(output)))))
 		case onlyErrors:
 		case output.Type == ipynb.Stream:
 			// Where one piece of a stream ends is chance, and may be inside a line.
@@ -65,51 +64,78 @@ func errorText(output *ipynb.Output) string {
 	return strings.TrimSpace(cmp.Or(output.Name, "Error") + ": " + output.Text + "\n" + text)
 }
 
-// forms lists the MIME types of text that a page can show, in JupyterLab's order of preference.
-var forms = []string{"text/html", "text/markdown", "text/latex", svgType, "image/png", "image/jpeg", "image/gif", "image/webp",
-	"text/javascript", "application/javascript"}
+// forms lists the MIME types that a page can show, in JupyterLab's order of preference.
+var forms = []string{"text/javascript", "application/javascript", "application/json", "text/html", "text/markdown", mermaidType, "text/latex",
+	svgType, "image/bmp", "image/png", "image/jpeg", "image/gif", "image/webp", "text/plain"}
+
+const mermaidType = "text/vnd.mermaid"
 
 // display renders the richest form of a displayed value.
 func (r *renderer) display(output *ipynb.Output) (template.HTML, error) {
-	plain, hasPlain := output.Data.Text("text/plain")
-	for _, mime := range forms {
-		content, ok := output.Data.Text(mime)
-		if !ok {
-			continue
+	mime, content := "", ""
+	for _, form := range forms {
+		if text, ok := output.Data.Text(form); ok || form == "application/json" && output.Data[form] != nil {
+			mime, content = form, text
+			break
 		}
-		switch mime {
-		case "text/html":
-			return r.richHTML(content)
-		case "text/markdown":
-			return r.markdown(content, false)
-		case "text/latex":
-			root := element("div", content)
-			findFormulas(root)
-			return r.finish(root)
-		case "text/javascript", "application/javascript":
-			return template.HTML(`<script src="` + dataURL("text/javascript;charset=utf-8", []byte(content)) + `"></script>`), nil
+	}
+	if mime == "" || mime == "text/plain" {
+		if others := slices.DeleteFunc(slices.Sorted(maps.Keys(output.Data)), func(form string) bool { return form == mime }); len(others) > 0 {
+			r.warn("cannot show an output of the form %s", strings.Join(others, " or "))
 		}
-		image := element("img", "", "src", bundleURL(mime, content), "alt", plain)
-		for _, side := range []string{"width", "height"} {
-			if size, _ := output.Metadata[mime].(map[string]any); size[side] != nil {
-				setAttribute(image, side, fmt.Sprint(size[side]))
-			}
+	}
+	switch mime {
+	case "":
+		return "", nil
+	case "text/javascript", "application/javascript":
+		code, err := json.Marshal(content) // escapes <, so nothing can end the script element
+		return template.HTML(`<div></div><script>(element => eval(` + string(code) + `))(document.currentScript.previousElementSibling)</script>`), err
+	case "application/json":
+		var text strings.Builder
+		encoder := json.NewEncoder(&text)
+		encoder.SetEscapeHTML(false)
+		encoder.SetIndent("", "  ")
+		err := encoder.Encode(output.Data[mime])
+		return preformatted("report-text", highlight(strings.TrimSpace(text.String()), "json")), err
+	case "text/html":
+		return r.richHTML(content)
+	case "text/markdown":
+		doc, err := r.readMarkdown(content)
+		if err != nil {
+			return "", err
 		}
-		root := element("div", "")
-		root.AppendChild(image)
+		return r.prose(doc, false)
+	case "text/latex":
+		root := element("div", content)
+		findFormulas(root, inText)
 		return r.finish(root)
+	case mermaidType:
+		r.warn(mermaidWarning)
+		fallthrough
+	case "text/plain":
+		return preformatted("report-text", terminalHTML(content)), nil
 	}
-	if value, ok := output.Data["application/json"]; ok {
-		text, err := json.MarshalIndent(value, "", "  ")
-		return preformatted("report-text", highlight(string(text), "json")), err
+	return r.image(output, mime, content)
+}
+
+const mermaidWarning = "cannot draw a mermaid diagram, so its source is shown"
+
+// image renders a displayed image, as its metadata asks.
+func (r *renderer) image(output *ipynb.Output, mime, content string) (template.HTML, error) {
+	plain, _ := output.Data.Text("text/plain")
+	image := element("img", "", "src", bundleURL(mime, content), "alt", plain)
+	settings, _ := output.Metadata[mime].(map[string]any)
+	for _, name := range []string{"alt", "width", "height"} {
+		if settings[name] != nil {
+			setAttribute(image, name, fmt.Sprint(settings[name]))
+		}
 	}
-	if hasPlain {
-		return preformatted("report-text", terminalHTML(plain)), nil
+	if output.Metadata["needs_background"] == "dark" {
+		setAttribute(image, "class", "report-on-dark")
 	}
-	if len(output.Data) > 0 {
-		r.warn("left out an output that has only the forms %s", strings.Join(slices.Sorted(maps.Keys(output.Data)), ", "))
-	}
-	return "", nil
+	root := element("div", "")
+	root.AppendChild(image)
+	return r.finish(root)
 }
 
 // onceAttribute marks a script or style that figures share. Its value names the content.
@@ -125,8 +151,15 @@ func (r *renderer) richHTML(source string) (template.HTML, error) {
 		if err := r.share(node); err != nil {
 			return "", err
 		}
+		if needs := attribute(node, "data-takeaway-needs"); needs != "" {
+			r.warn("cannot draw a chart that needs the network, for %s", needs)
+		}
+		// This is where GoNB quotes the code around an error.
+		if hasClass(node, "gonb-err-context") && len(r.hiddenCode) > 0 {
+			replace(node)
+		}
 	}
-	findFormulas(root)
+	findFormulas(root, inText)
 	return r.finish(root)
 }
 
@@ -144,21 +177,21 @@ func (r *renderer) share(node *html.Node) error {
 	case key != "" && r.shared[key]:
 		replace(node)
 	case cdnECharts:
-		script, err := r.library(assets.ECharts + "/echarts.min.js")
+		cache, err := r.Libraries()
+		if err != nil {
+			return err
+		}
+		script, err := cache.ReadFile(assets.EChartsScript)
 		if err != nil {
 			return err
 		}
 		replace(node, element("script", string(script)))
 	case key == assets.ECharts && strings.TrimSpace(textOf(node)) == "": // made with an empty cache
-		cache, err := r.Libraries()
+		packed, err := r.packedLibrary(assets.EChartsScript)
 		if err != nil {
 			return err
 		}
-		packed, err := cache.GzippedECharts()
-		if err != nil {
-			return err
-		}
-		node.AppendChild(textNode(base64.StdEncoding.EncodeToString(packed)))
+		node.AppendChild(textNode(packed))
 	case remote:
 		r.warn("left out %s, since a report makes no network request", address)
 		if is(node, "script", "link") {

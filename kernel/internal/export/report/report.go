@@ -9,13 +9,14 @@ import (
 	"bytes"
 	"cmp"
 	"embed"
+	"encoding/base64"
 	"fmt"
 	"html/template"
 	"io/fs"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/takeaway/takeaway/kernel/internal/cache/assets"
 	"github.com/takeaway/takeaway/kernel/internal/export/ipynb"
@@ -46,17 +47,18 @@ var templates = sync.OnceValue(func() *template.Template {
 // Libraries holds the browser libraries. An *assets.Cache does.
 type Libraries interface {
 	ReadFile(name string) ([]byte, error)
-	GzippedECharts() ([]byte, error)
+	Gzipped(name string) ([]byte, error)
 }
 
 // Options say how to render a notebook.
 type Options struct {
-	Name      string                    // the title of a notebook that has none
-	Dir       string                    // where its images are
-	HideCode  bool                      // leave out the source of code cells
-	LinkIndex bool                      // link to the index page beside it
-	Libraries func() (Libraries, error) // called only if the page needs one
-	Warn      func(message string)      // told of whatever the page leaves out
+	Name      string                                   // the title of a notebook that has none
+	Dir       string                                   // where its images are
+	HideCode  bool                                     // leave out the source of code cells
+	LinkIndex bool                                     // link to the index page beside it
+	Report    func(stem string) (file string, ok bool) // finds the report of STEM.ipynb in the page's folder; if nil, there are none
+	Libraries func() (Libraries, error)                // called only if the page needs one
+	Warn      func(message string)                     // told of whatever the page leaves out
 	Extras    []Extra
 }
 
@@ -72,12 +74,23 @@ type Extra struct {
 // A renderer holds what one page's cells share.
 type renderer struct {
 	Options
-	cell        *ipynb.Cell // the one in hand
-	position    int         // its place in the notebook, from 1
-	outline     outline
-	shared      map[string]bool // the shared scripts that are in the page already
-	mediaSize   int
-	hasFormulas bool
+	cell         *ipynb.Cell // the one in hand
+	outline      outline
+	sections     []section       // the page, and then the collapsed sections that the cell is in
+	shared       map[string]bool // the shared scripts that are in the page already
+	hiddenCode   []string
+	mediaSize    int
+	markdownLeft time.Duration
+	hasFormulas  bool
+	blankCells   bool
+}
+
+func newRenderer(o Options, shared map[string]bool) *renderer {
+	r := &renderer{Options: o, shared: shared, outline: outline{ids: map[string]int{}}, markdownLeft: markdownTime}
+	for _, extra := range o.Extras {
+		r.hasFormulas, r.blankCells = r.hasFormulas || extra.Maths, r.blankCells || extra.BlankCells
+	}
+	return r
 }
 
 // A page is what the template "head" needs, and the rest of a report.
@@ -87,34 +100,39 @@ type page struct {
 	LinkIndex      bool
 	Contents       []heading
 	Blocks         []*block
-	KaTeXStyle     template.CSS
-	KaTeXScript    template.JS
+	MathJax        []template.HTML
 	Extras         []Extra
 	Entries        []Entry // of the index
 }
 
 // Render returns the page for a notebook and its outputs.
 func Render(notebook *ipynb.Notebook, o Options) ([]byte, error) {
-	r := &renderer{Options: o, shared: map[string]bool{}, outline: outline{ids: map[string]int{}}}
 	p := page{LinkIndex: o.LinkIndex, Extras: o.Extras}
+	r := newRenderer(o, map[string]bool{})
+	r.sections = []section{{blocks: &p.Blocks}}
+	r.noteHiddenCode(notebook.Cells)
 	for i, cell := range notebook.Cells {
-		r.cell, r.position = cell, i+1
-		b, err := r.block()
-		if err != nil {
-			return nil, fmt.Errorf("cell %d: %w", r.position, err)
-		}
-		if b != nil {
-			p.Blocks = append(p.Blocks, b)
+		r.cell = cell
+		if err := r.addCell(i + 1); err != nil {
+			return nil, fmt.Errorf("cell %d: %w", cell.Number, err)
 		}
 	}
 	p.Title, p.HasHeading = cmp.Or(r.outline.title(), notebook.Title(), o.Name), r.outline.title() != ""
 	p.Summary, p.Contents = r.outline.summary, r.outline.contents()
-	if r.hasFormulas || slices.ContainsFunc(o.Extras, func(e Extra) bool { return e.Maths }) {
-		if err := r.addKaTeX(&p); err != nil {
+	if r.hasFormulas {
+		if err := r.addMathJax(&p); err != nil {
 			return nil, err
 		}
 	}
 	return execute("report.html", p)
+}
+
+// Outputs renders outputs for a page that is open already. Shared names the scripts
+// that the page has, by their data-takeaway-once, and gains those that the outputs bring.
+func Outputs(outputs []*ipynb.Output, shared map[string]bool, o Options) ([]template.HTML, error) {
+	r := newRenderer(o, shared)
+	r.cell = &ipynb.Cell{Type: ipynb.Code, Outputs: outputs}
+	return r.outputs(false)
 }
 
 func execute(name string, p page) ([]byte, error) {
@@ -124,32 +142,28 @@ func execute(name string, p page) ([]byte, error) {
 }
 
 func (r *renderer) warn(format string, args ...any) {
-	r.Warn(fmt.Sprintf("cell %d: ", r.position) + fmt.Sprintf(format, args...))
+	r.Warn(fmt.Sprintf("cell %d: ", r.cell.Number) + fmt.Sprintf(format, args...))
 }
 
-func (r *renderer) library(name string) ([]byte, error) {
+// packedLibrary returns a library's file gzipped, in base64.
+func (r *renderer) packedLibrary(name string) (string, error) {
 	cache, err := r.Libraries()
 	if err != nil {
-		return nil, err
+		return "", err
 	}
-	return cache.ReadFile(name)
+	packed, err := cache.Gzipped(name)
+	return base64.StdEncoding.EncodeToString(packed), err
 }
 
-// fontSources matches a font's list of files in KaTeX's style sheet. Every current browser reads the first.
-var fontSources = regexp.MustCompile(`src:url\((fonts/[\w-]+\.woff2)\)[^;}]*`)
-
-// katexNotice goes with each copy, since the minified script has none of its own.
-const katexNotice = "/*! " + assets.KaTeX + ", copyright Khan Academy and other contributors, MIT licence */\n"
-
-func (r *renderer) addKaTeX(p *page) (err error) {
-	read := func(name string) []byte {
-		data, failure := r.library(assets.KaTeX + "/" + name)
-		err = cmp.Or(err, failure)
-		return data
+// addMathJax adds MathJax, and the extension that keeps scripts out of a formula's links and styles.
+func (r *renderer) addMathJax(p *page) error {
+	p.MathJax = []template.HTML{"<!-- " + assets.MathJax + ", copyright The MathJax Consortium, Apache License 2.0 -->"}
+	for _, file := range []string{"tex-svg-full.js", "ui/safe.js"} {
+		packed, err := r.packedLibrary(assets.MathJax + "/" + file)
+		if err != nil {
+			return err
+		}
+		p.MathJax = append(p.MathJax, template.HTML(`<script type="application/gzip" class="report-mathjax">`+packed+"</script>"))
 	}
-	p.KaTeXScript = template.JS(katexNotice + string(read("katex.min.js")))
-	p.KaTeXStyle = template.CSS(fontSources.ReplaceAllStringFunc(string(read("katex.min.css")), func(sources string) string {
-		return "src:url(" + dataURL("font/woff2", read(fontSources.FindStringSubmatch(sources)[1])) + ")"
-	}))
-	return err
+	return nil
 }

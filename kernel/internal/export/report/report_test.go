@@ -6,8 +6,10 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/takeaway/takeaway/kernel/internal/export/ipynb"
 )
@@ -40,14 +42,9 @@ func tagged(tag string, cell object) object {
 // standIns gives each library file as a short text.
 type standIns struct{}
 
-func (standIns) GzippedECharts() ([]byte, error) { return []byte("gzipped"), nil }
+func (standIns) Gzipped(string) ([]byte, error) { return []byte("gzipped"), nil }
 
-func (standIns) ReadFile(name string) ([]byte, error) {
-	if strings.HasSuffix(name, ".css") {
-		return []byte(`@font-face{src:url(fonts/A-b.woff2) format("woff2"),url(fonts/A-b.ttf) format("truetype")}`), nil
-	}
-	return []byte("/*" + name + "*/"), nil
-}
+func (standIns) ReadFile(name string) ([]byte, error) { return []byte("/*" + name + "*/"), nil }
 
 // A result is a rendered page.
 type result struct {
@@ -90,6 +87,7 @@ func TestTags(t *testing.T) {
 	for tag, want := range map[string][]string{
 		"other":         {"source", "printed", "grumble", "!<details"},
 		"remove-cell":   {"!source", "!printed"},
+		" Remove Cell ": {"!source", "!printed"},
 		"remove_cell":   {"!source", "!printed"},
 		"remove-input":  {"!source", "printed"},
 		"remove-output": {"source", "!printed"},
@@ -131,12 +129,14 @@ func TestPrintedTextStaysText(t *testing.T) {
 
 func TestTerminal(t *testing.T) {
 	for text, want := range map[string]string{
-		"a\r\nb\n":                        "a\nb",
-		"10%\r100%\rok":                   "ok0%",
-		"ab\bc":                           "ac",
-		"\x1b[1;31mred\x1b[0m <\x1b[2K":   `<span class="ansi-red"><b>red</b></span> &lt;`,
-		"\x1b[38;5;31ma\x1b[38;2;1;1;1mb": "ab",
-		"\x1b]0;title\a.":                 ".",
+		"a\r\nb\n":                             "a\nb",
+		"10%\r100%\rok":                        "ok0%",
+		"ab\bc":                                "ac",
+		"\x1b[1;31mred\x1b[0m <\x1b[2K":        `<span class="ansi-red"><b>red</b></span> &lt;`,
+		"\x1b[38;5;31ma\x1b[38;2;1;2;3mb":      `<span style="color:rgb(0,135,175)">a</span><span style="color:rgb(1,2,3)">b</span>`,
+		"\x1b[48;5;244;4ma\x1b[49;24;38;5;9mb": `<span style="color:inherit;background:rgb(128,128,128)"><u>a</u></span><span class="ansi-red">b</span>`,
+		"\x1b[7ma\x1b[m\x1b[38;5mb":            `<span style="color:var(--paper);background:var(--ink)">a</span>b`,
+		"\x1b]0;title\a.":                      ".",
 	} {
 		if got := terminalHTML(text); got != want {
 			t.Errorf("terminalHTML(%q) = %q, want %q", text, got, want)
@@ -150,7 +150,7 @@ var unsafeProse = map[string]string{
 	`<img src="data:," onerror="x()">`:                              `<img src="data:,"/>`,
 	"<a href=\" java\tscript:x()\">a</a> [b](javascript:x())":       "<a>a</a> <a>b</a>",
 	`<iframe src="x"></iframe><svg><script>x()</script></svg>ok`:    "ok",
-	`<b style="color:red">a</b><b style="background:URL (x)">b</b>`: `<b style="color:red">a</b><b>b</b>`,
+	`<b style="color:red">a</b><b style="background:URL (x)">b</b>`: `<b style="color: red">a</b><b>b</b>`,
 	`<form><button onclick="x()">ok</button><input></form>`:         ">ok<",
 	"<details open><summary>Hint</summary>\n\n*ok*\n\n</details>":   "<details open=\"\"><summary>Hint</summary>\n<p><em>ok</em></p>\n</details>",
 	"- [x] done": `type="checkbox"`,
@@ -175,18 +175,71 @@ func TestOneCellCannotSwallowTheNext(t *testing.T) {
 	}
 }
 
-func TestLimits(t *testing.T) {
+func TestMarkdownThatTakesTooLongIsRefused(t *testing.T) {
+	sparse := strings.Repeat("|a", 1000) + "\n" + strings.Repeat("|-", 1000) + strings.Repeat("\na", 1000) + "\n\n"
 	for source, want := range map[string]string{
-		"\n" + strings.Repeat("> - ", 50_000) + "a": "cell 1: line 2 nests quotes or lists deeper than the limit of 100",
-		strings.Repeat("[a](<", 50_000):             "limit of 2000 links",
-		strings.Repeat("<div>", 600):                "nested too deeply",
-		strings.Repeat("|a", 2000) + "\n" + strings.Repeat("|-", 2000) + strings.Repeat("\na", 2000): "limit of 1000000 cells",
+		strings.Repeat("<div>", 600): "cell 2: its markup is nested too deeply",
+		strings.Repeat(sparse, 8):    "cell 2: its Markdown passes the limit",
 	} {
-		if err := render(t, Options{}, prose(source)).err; err == nil || !strings.Contains(err.Error(), want) {
+		if err := render(t, Options{}, prose("Fine."), prose(source)).err; err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
-	render(t, Options{}, prose(strings.Repeat("- ", 200)+"\n"+strings.Repeat("> ", 100)+"deep")).has("<hr/>", "deep")
+	r := &renderer{markdownLeft: -time.Hour} // as if earlier cells had spent it
+	if _, err := r.readMarkdown(strings.Repeat("*a_ ", 4000)); err != errSlowMarkdown {
+		t.Errorf("with no time left: %v", err)
+	}
+	render(t, Options{}, prose(strings.Repeat("> ", 200)+"deep"), prose("a|b\n-|-"+strings.Repeat("\n1|2", 2000))).has("deep", "<td>2</td>")
+}
+
+func TestHiddenCodeIsNotQuotedInErrors(t *testing.T) {
+	failure := func(lines ...string) object {
+		return object{"output_type": "error", "ename": "Panic", "evalue": "boom", "traceback": lines}
+	}
+	const solution = "func f() {\n\tpanic(secret + 162)\n}"
+	ours := failure("boom", "at cell 1, line 2, in f", "        panic(secret + 162)", "        ^", "at cell 2, line 1", "    call(f)", "    ^")
+	for _, tag := range []string{"remove-input", "remove-cell"} {
+		render(t, Options{}, tagged(tag, code(solution)), code("g()", ours)).has("!secret", "boom", "line 2, in f", "call(f)\n    ^")
+	}
+	render(t, Options{}, code("g()", ours)).has("panic(secret + 162)")
+	render(t, Options{HideCode: true}, code("edited since", ours)).has("!secret", "!call(f)", "boom")
+	render(t, Options{HideCode: true}, code(solution, failure("boom", "--> 2 \x1b[31mpanic\x1b[0m(secret  + 162)"),
+		shown("text/html", `undefined<div class="gonb-err-context">secret</div>`))).has("!secret", "boom", "undefined")
+}
+
+func TestCollapsedSections(t *testing.T) {
+	collapsed := func(source string, tags ...string) object {
+		return with(prose(source), "metadata", object{"jp-MarkdownHeadingCollapsed": true, "tags": tags})
+	}
+	r := render(t, Options{}, collapsed("## A\nown text"), prose("one"), collapsed("### B"), code("two"), prose("### C"),
+		prose("text\n## D"), collapsed("no heading"), prose("three"), collapsed("## E", "remove-cell"), prose("four"),
+		tagged("remove-cell", prose("# F")), prose("five"), collapsed("## Last"))
+	root, err := parseFragment(r.main)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var depths []int
+	for node := range root.Descendants() {
+		if hasClass(node, "report-block") {
+			depths = append(depths, len(slices.Collect(node.Ancestors()))-1)
+		}
+	}
+	if want := []int{0, 1, 1, 2, 1, 0, 0, 0, 1, 0, 0}; !slices.Equal(depths, want) || strings.Contains(r.page, `href="#B"`) {
+		t.Errorf("the cells are folded %v deep, want %v and no folded heading in the contents", depths, want)
+	}
+}
+
+func TestHeadings(t *testing.T) {
+	for source, want := range map[string]string{
+		"## Ratio $a_1 * b$ of *two*": `<h2 id="Ratio-$a_1-*-b$-of-two">`,
+		`## \\(x\\)`:                  `<h2 id="\(x\)">`,
+		"##\u00a0Bézout's `rule`":     `<h2 id="Bézout&#39;s-rule">`,
+		"text\n> ###\u3000Quoted":     `<h3 id="Quoted">`,
+		"```\n##\u00a0code\n```":      "##\u00a0code",
+	} {
+		render(t, Options{}, prose(source)).has(want)
+	}
+	render(t, Options{}, tagged("hide-cell", prose("## A")), code("x", shown("text/markdown", "## A"))).has(`id="A"`, `id="A-2"`)
 }
 
 func TestDisplays(t *testing.T) {
@@ -201,6 +254,8 @@ func TestDisplays(t *testing.T) {
 		{with(shown("image/png", "QUJD\n"), "metadata", object{"image/png": object{"width": 40}}), `<img src="data:image/png;base64,QUJD" alt="fallback" width="40"/>`},
 		{shown(svgType, []string{"<svg", "/>"}), `src="data:image/svg+xml;base64,PHN2Zy8+"`},
 		{shown("application/json", object{"a": 1}), `<span class="tok-number">1</span>`},
+		{object{"output_type": "display_data", "data": object{"text/html": "<b>x</b>", "application/json": []any{"<"}}}, `&#34;&lt;&#34;`},
+		{object{"output_type": "display_data", "data": object{"text/html": "<b>x</b>", "text/javascript": "'</script>'"}}, `eval("'\u003c/script\u003e'")`},
 		{shown("application/x-unknown", "x"), "fallback"},
 	} {
 		render(t, Options{}, code("x", test.output)).has(test.want)
@@ -209,8 +264,11 @@ func TestDisplays(t *testing.T) {
 
 func TestWhatIsLeftOutIsSaid(t *testing.T) {
 	r := render(t, Options{}, object{"cell_type": "quiz", "source": "x"},
-		code("x", object{"output_type": "hologram"}, object{"output_type": "display_data", "data": object{"a/b": "x"}}))
-	for _, want := range []string{`cell 1: left out a cell of the unknown type "quiz"`, `cell 2: left out an output of the unknown type "hologram"`, "a/b"} {
+		code("x", object{"output_type": "hologram"}, object{"output_type": "display_data", "data": object{"a/b": "x"}}, shown("application/pdf", "x"),
+			shown(mermaidType, "graph"), shown("text/html", `<p data-takeaway-needs="china.js">`)),
+		prose("```mermaid\ngraph\n```\n$\\frac{a$"), with(object{"cell_type": "raw", "source": "x"}, "metadata", object{"format": "text/latex"}))
+	for _, want := range []string{`cell 1: left out a cell of the unknown type "quiz"`, `cell 2: left out an output of the unknown type "hologram"`, "a/b",
+		"application/pdf", "cell 2: cannot draw a mermaid", "china.js", "cell 3: cannot draw a mermaid", `cell 3: the formula $\frac{a$`, "cell 4: left out a raw cell"} {
 		if !strings.Contains(r.warnings, want) {
 			t.Errorf("no warning %q in\n%s", want, r.warnings)
 		}
@@ -250,20 +308,19 @@ func TestLibrariesAreAskedForOnlyWhenNeeded(t *testing.T) {
 			t.Errorf("Render = %v for %v", r.err, cell)
 		}
 	}
-	if page := render(t, Options{}, prose("$x$")).page; !strings.Contains(page, "src:url(data:font/woff2;base64,") || strings.Contains(page, "fonts/") {
-		t.Error("KaTeX's fonts are not inlined")
-	}
 }
 
 func TestImages(t *testing.T) {
 	dir := t.TempDir()
-	for name, content := range map[string]string{"é 1.gif": "GIF89a", "a.svg": "<svg/>", "secret.png": "password"} {
+	os.Mkdir(filepath.Join(dir, "sub"), 0o755)
+	for name, content := range map[string]string{"é 1.gif": "GIF89a", "sub/é.gif": "GIF89a", "a.svg": "<svg/>", "secret.png": "password"} {
 		if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o644); err != nil {
 			t.Fatal(err)
 		}
 	}
 	const gif = `src="data:image/gif;base64,R0lGODlh"`
-	for _, source := range []string{"![](é%201.gif)", "![](<./é 1.gif>)", `<img src="é 1.gif?raw=1">`, "![](attachment:b%20c.gif)"} {
+	for _, source := range []string{"![](é%201.gif)", "![](<./é 1.gif>)", `<img src="é 1.gif?raw=1">`, "![](é%201.gif#center)", `<img src=".\é 1.gif">`, `![](sub\é.gif)`,
+		"![](attachment:b%20c.gif)"} {
 		render(t, Options{Dir: dir}, with(prose(source), "attachments", object{"b c.gif": object{"image/gif": []string{"R0lG\n", "ODlh"}}})).has(gif)
 	}
 	render(t, Options{Dir: dir}, prose("![](a.svg)")).has("data:image/svg+xml;base64,")
@@ -276,13 +333,19 @@ func TestImages(t *testing.T) {
 }
 
 func TestLinksToNotebooksLeadToReports(t *testing.T) {
+	o := Options{Report: func(stem string) (string, bool) { return stem + ".html", stem != "absent" }}
 	for link, want := range map[string]string{
 		"02-bezout.ipynb":             "02-bezout.html",
 		"../x/leçon%201.ipynb#Proof":  "le%C3%A7on%201.html#Proof",
 		"https://web.invalid/a.ipynb": "https://web.invalid/a.ipynb",
 		"#Proof":                      "#Proof",
+		`x\Upper.IPYNB?raw=1`:         "Upper.html",
 	} {
-		render(t, Options{}, prose("[a]("+link+")")).has(`href="` + want + `"`)
+		render(t, o, prose("[a]("+link+")")).has(`href="` + want + `"`)
+	}
+	r := render(t, o, prose("See [*this*](absent.ipynb)."))
+	if r.has("See <em>this</em>."); !strings.Contains(r.warnings, "absent.ipynb has no report") {
+		t.Errorf("the warnings are %q", r.warnings)
 	}
 }
 
@@ -294,7 +357,7 @@ func TestHighlighting(t *testing.T) {
 func TestContentsAndIndex(t *testing.T) {
 	r := render(t, Options{}, prose("# A <b>&</b> B\n\nLet $x$ be.\n\nThe \"summary\".\n\n## The proof\n### Of $x$\n#### Deep"), prose("## The proof"))
 	r.has(`<h2 id="The-proof">`, `<h2 id="The-proof-2">`, "!untitled")
-	for _, want := range []string{`level-1"><a href="#The-proof-2">The proof`, `level-2"><a href="#Of-x">Of <span class="report-tex">x`} {
+	for _, want := range []string{`level-1"><a href="#The-proof-2">The proof`, `level-2"><a href="#Of-%24x%24">Of <span class="report-tex">x`} {
 		if !strings.Contains(r.page, want) || strings.Contains(r.page, `href="#Deep"`) {
 			t.Errorf("the contents lack %s, or go too deep", want)
 		}

@@ -2,67 +2,40 @@ package report
 
 import (
 	"regexp"
-	"slices"
 	"strings"
+	"sync"
 
-	"golang.org/x/net/html"
+	"github.com/microcosm-cc/bluemonday"
 )
 
-// These lists follow what JupyterLab lets through in a Markdown cell, so that a
-// report shows what the author saw.
-var (
-	allowedElements = strings.Fields(`a abbr acronym address article aside audio b bdi bdo big blockquote br
-		caption center cite code col colgroup dd del details dfn div dl dt em figcaption figure font footer
-		h1 h2 h3 h4 h5 h6 header hr i img input ins kbd label li mark meter nav ol p pre progress q rp rt ruby
+// prosePolicy removes from prose whatever could run a script or restyle the page. It follows what
+// JupyterLab lets through in a Markdown cell, so that a report shows what the author saw.
+var prosePolicy = sync.OnceValue(func() *bluemonday.Policy {
+	p := bluemonday.NewPolicy()
+	p.AllowNoAttrs().OnElements(strings.Fields(`a abbr acronym address article aside audio b bdi bdo big blockquote br
+		caption center cite code col colgroup dd del details dfn div dl dt em fieldset figcaption figure font footer
+		h1 h2 h3 h4 h5 h6 header hr i img ins kbd label legend li mark meter nav nobr ol p pre progress q rp rt ruby
 		s samp section small source span strike strong sub summary sup table tbody td tfoot th thead time tr tt
-		u ul var video wbr`)
+		u ul var video wbr`)...)
+	p.SkipElementsContent("svg", "template", "textarea")
+	p.AllowAttrs(strings.Fields(`align alt bgcolor border cellpadding cellspacing checked class color colspan
+		controls datetime dir disabled face headers height hidden id lang loop max min muted name open
+		reversed rowspan scope size span src start title type valign value width`)...).Globally()
+	p.AllowElements("input") // as in a list of tasks
 
-	// Other elements give way to their content, but the content of these is not prose.
-	droppedElements = strings.Fields(`script style iframe noscript noembed noframes object embed template textarea title svg`)
+	// Not AllowURLSchemes, which would also refuse a file's name for a space in it.
+	p.AllowAttrs("href").Matching(regexp.MustCompile(`^\s*(?i:https?|ftp|mailto|tel):|^[^:]*(?:[/?#]|$)`)).OnElements("a")
 
-	allowedAttributes = strings.Fields(`align alt bgcolor border cellpadding cellspacing checked class color colspan
-		controls datetime dir disabled face headers height hidden href id lang loop max min muted name open
-		reversed rowspan scope size span src start style title type valign value width`)
-
-	riskyStyle = regexp.MustCompile(`(?i)url\s*\(|image-set|\\|position\s*:`)
-	scheme     = regexp.MustCompile(`^([a-zA-Z][a-zA-Z0-9+.-]*):`)
-)
-
-// sanitize removes from prose whatever could run a script or restyle the page.
-func sanitize(root *html.Node) {
-	for _, node := range descendants(root) {
-		switch {
-		case node.Type == html.TextNode:
-		case node.Type != html.ElementNode, is(node, droppedElements...),
-			is(node, "input") && attribute(node, "type") != "checkbox":
-			replace(node)
-		case node.Namespace != "" || !is(node, allowedElements...):
-			replace(node, slices.Collect(node.ChildNodes())...)
-		default:
-			node.Attr = slices.DeleteFunc(node.Attr, func(a html.Attribute) bool {
-				return !slices.Contains(allowedAttributes, a.Key) ||
-					a.Key == "style" && riskyStyle.MatchString(a.Val) ||
-					a.Key == "href" && !slices.Contains([]string{"", "http", "https", "ftp", "mailto", "tel"}, schemeOf(a.Val))
-			})
-		}
+	properties := strings.Fields(`align-items background background-color border border-collapse border-color border-radius border-spacing
+		border-style border-width box-shadow box-sizing clear color column-count column-gap columns direction display flex flex-direction
+		flex-wrap float font font-family font-size font-style font-variant font-weight gap grid-template-columns height justify-content
+		letter-spacing line-height list-style list-style-type margin max-height max-width min-height min-width opacity overflow overflow-x
+		overflow-y padding text-align text-decoration text-indent text-shadow text-transform vertical-align visibility white-space width
+		break-after break-before break-inside page-break-after page-break-before page-break-inside`)
+	for _, side := range []string{"top", "right", "bottom", "left"} {
+		properties = append(properties, "margin-"+side, "padding-"+side, "border-"+side, "border-"+side+"-color", "border-"+side+"-style", "border-"+side+"-width")
 	}
-}
-
-// schemeOf returns an address's scheme as a browser reads it, or "" for a relative one.
-func schemeOf(address string) string {
-	address = strings.Map(func(r rune) rune {
-		if r <= ' ' {
-			return -1
-		}
-		return r
-	}, address)
-	if match := scheme.FindStringSubmatch(address); match != nil {
-		return strings.ToLower(match[1])
-	}
-	return ""
-}
-
-// isRemote reports whether an address is on another machine.
-func isRemote(address string) bool {
-	return strings.HasPrefix(address, "//") || slices.Contains([]string{"http", "https", "ftp"}, schemeOf(address))
-}
+	fetches := regexp.MustCompile(`(?i)url\s*\(|image-set`)
+	p.AllowStyles(properties...).MatchingHandler(func(value string) bool { return !fetches.MatchString(value) }).Globally()
+	return p
+})

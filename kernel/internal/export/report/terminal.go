@@ -1,8 +1,11 @@
 package report
 
 import (
+	"cmp"
+	"fmt"
 	"html"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -57,41 +60,91 @@ func overprint(text string) string {
 	return strings.Join(lines, "\n")
 }
 
-// A pen is the part of a terminal's style that a report shows.
+// A pen is a terminal's style. Its colours are in CSS, or "" for the page's own.
 type pen struct {
-	bold   bool
-	colour string
+	bold, underline, inverse bool
+	ink, paper               string
 }
 
-var colours = [8]string{"", "red", "green", "yellow", "blue", "magenta", "cyan", ""} // black and white follow the theme
+// The first colours of a terminal. As ink they follow the theme, where the text has no paper of its own.
+var (
+	themeColours = [8]string{"", "red", "green", "yellow", "blue", "magenta", "cyan", ""}
+	fixedColours = [8]string{"#3e424d", "#e75c58", "#00a250", "#ddb62b", "#208ffb", "#d160c4", "#60c6c8", "#c5c1b4"}
+)
+
+// colour returns one of a terminal's 256 colours: 8, their bright twins, a cube of 6 by 6 by 6, and 24 greys.
+func colour(index int) string {
+	switch {
+	case index < 16:
+		return fixedColours[index%8]
+	case index < 232:
+		levels := [6]int{0, 95, 135, 175, 215, 255}
+		index -= 16
+		return rgb(levels[index/36], levels[index/6%6], levels[index%6])
+	}
+	grey := 8 + 10*(index-232)
+	return rgb(grey, grey, grey)
+}
+
+func rgb(r, g, b int) string { return fmt.Sprintf("rgb(%d,%d,%d)", r, g, b) }
 
 func (p *pen) change(parameters string) {
-	codes := strings.Split(parameters, ";")
-	for i := 0; i < len(codes); i++ {
-		switch code, _ := strconv.Atoi(codes[i]); {
+	var codes []int
+	for field := range strings.SplitSeq(parameters, ";") {
+		code, _ := strconv.Atoi(field)
+		codes = append(codes, min(code, 255))
+	}
+	for len(codes) > 0 {
+		code := codes[0]
+		codes = codes[1:]
+		target := &p.ink
+		if 40 <= code && code <= 49 || 100 <= code && code <= 107 {
+			target, code = &p.paper, code-10
+		}
+		switch {
 		case code == 0:
 			*p = pen{}
 		case code == 1 || code == 22:
 			p.bold = code == 1
+		case code == 4 || code == 24:
+			p.underline = code == 4
+		case code == 7 || code == 27:
+			p.inverse = code == 7
 		case code == 39:
-			p.colour = ""
+			*target = ""
 		case 30 <= code && code <= 37, 90 <= code && code <= 97:
-			p.colour = colours[code%10]
-		case code == 38 || code == 48: // followed by 5;INDEX or by 2;R;G;B
-			if i += 2; i < len(codes) && codes[i-1] == "2" {
-				i += 2
-			}
+			*target = colour(code % 10)
+		case code == 38 && len(codes) >= 2 && codes[0] == 5:
+			*target, codes = colour(codes[1]), codes[2:]
+		case code == 38 && len(codes) >= 4 && codes[0] == 2:
+			*target, codes = rgb(codes[1], codes[2], codes[3]), codes[4:]
+		case code == 38:
+			return
 		}
 	}
 }
 
 func (p pen) write(out *strings.Builder, text string) {
+	if text == "" {
+		return
+	}
 	text = html.EscapeString(strings.ReplaceAll(text, "\x00", "\ufffd"))
-	if p.bold && text != "" {
+	if p.bold {
 		text = "<b>" + text + "</b>"
 	}
-	if p.colour != "" && text != "" {
-		text = `<span class="ansi-` + p.colour + `">` + text + "</span>"
+	if p.underline {
+		text = "<u>" + text + "</u>"
+	}
+	if p.inverse {
+		p.ink, p.paper = cmp.Or(p.paper, "var(--paper)"), cmp.Or(p.ink, "var(--ink)")
+	}
+	switch basic := slices.Index(fixedColours[:], p.ink); {
+	case p.paper != "":
+		text = `<span style="color:` + cmp.Or(p.ink, "inherit") + ";background:" + p.paper + `">` + text + "</span>"
+	case basic >= 0 && themeColours[basic] != "":
+		text = `<span class="ansi-` + themeColours[basic] + `">` + text + "</span>"
+	case basic < 0 && p.ink != "":
+		text = `<span style="color:` + p.ink + `">` + text + "</span>"
 	}
 	out.WriteString(text)
 }

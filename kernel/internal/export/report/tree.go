@@ -52,6 +52,16 @@ func is(node *html.Node, names ...string) bool {
 	return node.Type == html.ElementNode && slices.Contains(names, node.Data)
 }
 
+// inside reports whether node is within an element of that name.
+func inside(node *html.Node, name string) bool {
+	for parent := range node.Ancestors() {
+		if is(parent, name) {
+			return true
+		}
+	}
+	return false
+}
+
 func attribute(node *html.Node, name string) string {
 	for _, a := range node.Attr {
 		if a.Key == name {

@@ -12,7 +12,7 @@
   function markCurrent() {
     const passed = links.filter((link) => {
       const heading = document.getElementById(decodeURIComponent(link.hash.slice(1)));
-      return heading !== null && heading.getBoundingClientRect().top < innerHeight / 3;
+      return heading !== null && heading.offsetParent !== null && heading.getBoundingClientRect().top < innerHeight / 3;
     });
     for (const link of links) link.ariaCurrent = link === passed.at(-1) ? "location" : null;
   }

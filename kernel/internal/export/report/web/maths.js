@@ -1,47 +1,45 @@
-// Typesets the page's formulas with KaTeX. Authors write them for JupyterLab's
-// MathJax, so this first supplies what MathJax has and KaTeX lacks.
-(() => {
-  /**
-   * One table for the page, so that a definition lasts into later cells.
-   * @type {Record<string, unknown>}
-   */
-  const macros = {
-    "\\label": "\\@firstoftwo{}{#1}",
-    "\\require": "\\@firstoftwo{}{#1}",
-    "\\eqref": "(\\text{#1})",
-    "\\ref": "\\text{#1}",
-    "\\mbox": "\\text{#1}",
-  };
+// Typesets the page's formulas with MathJax, set up as in JupyterLab. Export has found
+// them, and each is the text of a .report-tex element. Those that come later are set too.
+(async () => {
+  const packed = [...document.querySelectorAll("script.report-mathjax")];
+  if (packed.length === 0) return;
 
-  /** @param {string} tex */
-  function translate(tex) {
-    return tex
-      .replace(/\\begin\{eqnarray\*?\}/g, "\\begin{darray}{rcl}")
-      .replace(/\\end\{eqnarray\*?\}/g, "\\end{darray}")
-      .replace(/\\(begin|end)\{multline\*?\}/g, "\\$1{gather*}")
-      .replace(/\\(begin|end)\{flalign\*?\}/g, "\\$1{align*}")
-      .replace(/\\(begin|end)\{displaymath\}/g, "")
-      .replace(/\\DeclareMathOperator(\*?)\s*\{(\\[a-zA-Z]+)\}\s*\{([^{}]*)\}/g, "\\def$2{\\operatorname$1{$3}}")
-      .replace(/\\(?:re)?newcommand\*?(?=\s*\{?\s*(\\[a-zA-Z]+))/g, (_, name) => {
-        macros[name] ??= ""; // MathJax does not mind whether the name is new
-        return "\\renewcommand";
-      });
+  /** The contents come last, since their headings may use macros that the text defines. */
+  const waiting = () =>
+    ["main", "body > :not(main)"].flatMap((part) => [...document.querySelectorAll(`${part} .report-tex:not(:has(mjx-container))`)]);
+
+  /**
+   * JupyterLab numbers only what has a \tag, and prints a reference to anything else as "???".
+   * A page that has such a reference was written for LaTeX's numbering, and gets that.
+   */
+  function numbering() {
+    const sources = waiting().map((formula) => formula.textContent ?? "");
+    /** @type {(texts: string[], command: RegExp) => string[]} */
+    const names = (texts, command) => [...texts.join("\n").matchAll(command)].map((match) => match[1]);
+    const untagged = new Set(names(sources.filter((tex) => !tex.includes("\\tag")), /\\label\s*\{([^}]*)\}/g));
+    return names(sources, /\\(?:eq)?ref\s*\{([^}]*)\}/g).some((name) => untagged.has(name)) ? "ams" : "none";
+  }
+
+  /** @param {MathDocument} page */
+  function find(page) {
+    for (const formula of waiting()) {
+      formula.normalize();
+      const node = formula.firstChild ?? formula.appendChild(new Text());
+      const tex = node.textContent ?? "";
+      const display = formula.classList.contains("report-display");
+      page.math.push(new page.options.MathItem(tex, page.inputJax[0], display, { node, n: 0 }, { node, n: tex.length }));
+    }
   }
 
   /**
-   * Lets a line break between a formula's boxes, but not between the formula and
-   * the punctuation that touches it, as a browser otherwise would.
+   * Keeps a line from breaking between a formula and the punctuation that touches it.
    * @param {Element} formula
    */
   function glue(formula) {
     const { previousSibling: before, nextSibling: after } = formula;
-    const group = document.createElement("span");
-    group.className = "report-glued";
+    const group = Object.assign(document.createElement("span"), { className: "report-glued" });
     formula.replaceWith(group);
     group.append(formula);
-    for (const box of formula.querySelectorAll(".katex-html > .katex-base + .katex-base")) {
-      box.before(Object.assign(document.createElement("span"), { className: "report-break" }));
-    }
     if (before instanceof Text) group.prepend(before.splitText(before.data.search(/[(\["“‘]*$/)));
     if (after instanceof Text) {
       after.splitText(after.data.search(/[^.,;:!?)\]"”’-]|$/));
@@ -49,20 +47,35 @@
     }
   }
 
-  for (const element of document.querySelectorAll(".report-tex")) {
-    const source = element.textContent ?? "";
-    const tex = translate(source);
-    if (/\\begin\{(align|alignat|equation|gather|split|CD)\*?\}|\\tag\b/.test(tex)) {
-      element.classList.add("report-display"); // KaTeX has these in displayed formulas only
-    }
-    try {
-      const displayMode = element.classList.contains("report-display");
-      katex.render(tex, element, { displayMode, macros, globalGroup: true, strict: false });
-      if (!displayMode) glue(element);
-    } catch (error) {
-      element.textContent = source;
-      element.classList.add("report-bad-tex");
-      element.setAttribute("title", String(error));
+  const longFormula = 24; // in ex. MathJax breaks no line, so on a phone a longer one may have to scroll.
+
+  function typeset() {
+    const formulas = waiting();
+    if (formulas.length === 0) return;
+    MathJax.typeset();
+    for (const formula of formulas.filter((formula) => !formula.classList.contains("report-display"))) {
+      formula.classList.toggle("report-long", parseFloat(formula.querySelector("svg")?.getAttribute("width") ?? "") > longFormula);
+      glue(formula);
     }
   }
+
+  const sources = packed.map(async (script) => {
+    const { body } = await fetch("data:application/gzip;base64," + script.textContent);
+    return new Response(body?.pipeThrough(new DecompressionStream("gzip"))).text();
+  });
+  const library = Object.assign(document.createElement("script"), { text: (await Promise.all(sources)).join(";\n") });
+  Object.assign(window, {
+    MathJax: {
+      // All the packages are here, and no other could be fetched.
+      tex: { tags: numbering(), packages: { "[-]": ["require", "autoload"] }, macros: { require: ["", 1] } },
+      svg: { fontCache: "global" },
+      options: { enableMenu: false, renderActions: { find: [10, find, ""] } },
+      startup: { typeset: false },
+    },
+  });
+  document.head.append(library);
+  library.remove();
+  await MathJax.startup.promise;
+  typeset();
+  new MutationObserver(typeset).observe(document.body, { childList: true, subtree: true });
 })();
