@@ -42,7 +42,7 @@ function commonMistakes(papers) {
     const wrong = wrongAnswers(papers.map(({ marks }) => marks[i])).slice(0, shownWrongAnswers);
     if (wrong.length === 0) return [];
     // The box has set its question's formulas already.
-    const asked = question.root.querySelector(".takeaway-title")?.cloneNode(true).childNodes ?? [question.root.box?.question ?? ""];
+    const asked = question.root.querySelector(".takeaway-body .takeaway-question")?.cloneNode(true).childNodes ?? [question.root.box?.question ?? ""];
     return [
       make("dt", {}, linkTo(question), ". ", ...asked),
       ...wrong.map(({ form, students, message }) => make("dd", {}, make("b", {}, count(students, "student")), make("code", {}, clip(form)), make("span", {}, clip(message, 300)))),
