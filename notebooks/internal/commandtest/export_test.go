@@ -137,7 +137,7 @@ func TestTheInputChangesOnlyWhenItIsTheNamedOutput(t *testing.T) {
 func TestAnInputThatFailsStopsNoOther(t *testing.T) {
 	cmd := export(t, notebook(prose("[one](Upper.IPYNB) [two](failing.ipynb) [three](empty.ipynb)")), "empty.ipynb", "gone.ipynb", "failing.ipynb", "Upper.IPYNB")
 	write(t, cmd.Dir, "empty.ipynb", "")
-	write(t, cmd.Dir, "failing.ipynb", notebook(code("!false")))
+	write(t, cmd.Dir, "failing.ipynb", notebook(code("%%\npanic(1)")))
 	write(t, cmd.Dir, "Upper.IPYNB", notebook(prose("")))
 	wantFailure(t, cmd, 1, "empty.ipynb: the file is empty", "gone.ipynb: no such file", "failing.ipynb has no report")
 	wantFiles(t, filepath.Join(cmd.Dir, "reports"), ".takeaway-export.json", "Upper.html", "a.html", "index.html")

@@ -194,7 +194,7 @@ func TestALessonInFirefox(t *testing.T) {
 	page := rig.OpenFirefox(t, filepath.Join(cmd.Dir, "reports", "03-halving.html"))
 	page.Eval(`() => location.hash = [...document.querySelectorAll("main h2")].at(-1).id`) // past every pause
 	page.Until(allTypeset)
-	page.Until(`() => [...document.querySelectorAll(".takeaway[data-kind]")].every(figure => figure.dataset.state === "ready" || !figure.checkVisibility())`)
+	page.Until(`() => ![...document.querySelectorAll('[data-state="loading"]')].some(figure => figure.checkVisibility())`)
 	for _, selector := range []string{".report-tex svg", `.takeaway[data-kind="plot"] :is(svg, canvas)`} {
 		page.Until(`selector => [...document.querySelectorAll(selector)].some(drawing => drawing.getBoundingClientRect().height > 10)`, selector)
 	}

@@ -19,21 +19,19 @@ import (
 
 // Find returns the path of the browser: $TAKEAWAY_BROWSER, or else the first of the usual ones.
 func Find() (string, error) {
+	names := []string{"chromium", "chromium-browser", "google-chrome", "google-chrome-stable",
+		"/Applications/Google Chrome.app/Contents/MacOS/Google Chrome", "/Applications/Chromium.app/Contents/MacOS/Chromium"}
+	found := "found neither"
 	if name := os.Getenv("TAKEAWAY_BROWSER"); name != "" {
-		path, err := exec.LookPath(name)
-		if err != nil {
-			return "", fmt.Errorf("TAKEAWAY_BROWSER must name Chrome or Chromium: %w", err)
-		}
-		return path, nil
+		names, found = []string{name}, "there is no program "+name
 	}
-	for _, name := range []string{"chromium", "chromium-browser", "google-chrome", "google-chrome-stable",
-		"/Applications/Google Chrome.app/Contents/MacOS/Google Chrome", "/Applications/Chromium.app/Contents/MacOS/Chromium"} {
+	for _, name := range names {
 		if path, err := exec.LookPath(name); err == nil {
 			return path, nil
 		}
 	}
-	return "", errors.New(`this needs Chrome or Chromium, and found neither. Install one, as with "sudo apt install chromium" ` +
-		`or "brew install --cask google-chrome", or set TAKEAWAY_BROWSER to its path`)
+	return "", fmt.Errorf(`this needs Chrome or Chromium, and %s. Install one, as with "sudo apt install chromium" `+
+		`or "brew install --cask google-chrome", or set TAKEAWAY_BROWSER to its path`, found)
 }
 
 // A Tab is the one tab of a browser that has a new profile and can reach no host.

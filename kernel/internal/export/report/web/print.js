@@ -43,6 +43,7 @@
     rows.length > 0 &&
     [...rows].every(({ cells }) => cells.length === rows[0].cells.length && [...cells].every((cell) => cell.colSpan * cell.rowSpan === 1));
 
+  const slack = 0.97; // small text is not exactly in proportion
   let scrolled = 0;
 
   function fit() {
@@ -54,7 +55,7 @@
       if (table instanceof HTMLTableElement && isGrid(table)) box.after(...bands(table, box.clientWidth));
     }
     for (const selector of [".report-scroll, .report-display, .report-long", ".report-output"]) {
-      for (const box of tooWide(selector)) box.style.setProperty("--report-fit", String(box.clientWidth / box.scrollWidth));
+      for (const box of tooWide(selector)) box.style.setProperty("--report-fit", String((slack * box.clientWidth) / box.scrollWidth));
     }
   }
 
