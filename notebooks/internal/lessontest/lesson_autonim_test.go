@@ -21,7 +21,7 @@ var autoNimLesson = lesson{
 		{kind: "answer", wrong: "12366", reply: "below 10", right: "12 367"},
 		{kind: "choice", wrong: "1", right: "3"},
 		{kind: "order", wrong: "The robots", reply: "Moving first", right: "Let\nAt\nThen\nThese"},
-		{kind: "formula", wrong: "1/2^j", reply: "j = 2", right: "1/(1 + j)"},
+		{kind: "formula", wrong: "1/x", reply: "first turn", right: "1/(1 + j)"},
 
 		{kind: "answer", wrong: "138", reply: "gap", right: "137"},
 		{kind: "formula", wrong: "E(x)/x", reply: "x = 2", right: "sum(j=1..x-1, 1/(j x))"},

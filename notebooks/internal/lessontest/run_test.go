@@ -27,7 +27,8 @@ func TestExport(t *testing.T) {
 			l.checkText(t, page.Text())
 			l.checkFigures(t, page)
 			l.interact(t, page)
-			if n := page.Count(".katex-error"); n > 0 {
+			page.Until(`() => !document.querySelector(".report-tex:not(:has(mjx-container))")`)
+			if n := page.Count(`[data-mjx-error], mtext[mathcolor=red]`); n > 0 {
 				t.Errorf("%d formulas cannot be typeset", n)
 			}
 			if requests := page.Requests(); len(requests) > 0 {
