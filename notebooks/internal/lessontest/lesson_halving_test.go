@@ -16,7 +16,7 @@ var halvingLesson = lesson{
 			right: "Suppose that $f(2k - 1)\nThe first\nSo\nThe second\nThe number\nBy induction",
 		},
 		{kind: "formula", wrong: "1/4^m", reply: "5/16", right: "(4^m - 1)/(3·4^m)"},
-		{kind: "choice", wrong: "3", reply: "at most", right: "4"},
+		{kind: "choice", wrong: "3", reply: "at most", right: "5"},
 		{kind: "formula", wrong: "floor(2^j/3)", reply: "j = 1", right: "round(2^j/3)"},
 
 		{kind: "answer", wrong: "4096", reply: "factors 2", right: "2048"},
