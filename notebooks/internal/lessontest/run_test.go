@@ -14,8 +14,7 @@ import (
 
 // Running the built-in lessons needs only Go. Playing with their pages needs a browser.
 func TestExport(t *testing.T) {
-	dir := t.TempDir()
-	rig.Run(t, rig.Command(t, "export", "--to", "notebook", "-o", dir))
+	dir := executed(t)
 	eachLesson(t, func(t *testing.T, l lesson) { l.checkRun(t, filepath.Join(dir, l.file())) })
 
 	t.Run("pages", func(t *testing.T) {
