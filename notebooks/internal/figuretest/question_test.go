@@ -48,9 +48,10 @@ func TestFormulasAsPeopleTypeThem(t *testing.T) {
 	).Boxes()
 	wantReplies(t, boxes[0],
 		reply{"right", "agrees on all 40 cases tried", `1/x ¦  1 / x  ¦ 1/X ¦ x^-1 ¦ x^(-1) ¦ x**-1 ¦ x⁻¹ ¦ x^{−1} ¦ 1÷x ¦ 1⁄x ¦ １／ｘ ¦ 1/𝑥 ¦ 2/(2x) ¦ x/x² ¦ 1./x ¦ 1.0/x
-			(x+1)/(x(x+1)) ¦ (x−1)!/x! ¦ 1 – (x – 1)/x ¦ 1/√(x²) ¦ 1/|x| ¦ 1/abs(-x) ¦ 0,5·2/x ¦ ½·2/x ¦ 100%/x ¦ pow(x, -1) ¦ +1/x ¦ [1/x]
-			\frac{1}{x} ¦ $\frac1x$ ¦ \(\dfrac{1}{x}\) ¦ \left(\frac{2}{2 \cdot x}\right) ¦ y = 1/x ¦ f(x)=1/x ¦ = 1/x ¦ 1/x. ¦ exp(-ln x) ¦ e^(-ln(x))
+			(x+1)/(x(x+1)) ¦ (x−1)!/x! ¦ 1 – (x – 1)/x ¦ 1/√(x²) ¦ 1/|x| ¦ 1/abs(-x) ¦ 0,5·2/x ¦ ½·2/x ¦ 100%/x ¦ pow(x, -1) ¦ +1/x ¦ [1/x] ¦ 1:x ¦ 1 over x ¦ √2·√3/(x√6)
+			\frac{1}{x} ¦ $\frac1x$ ¦ \(\dfrac{1}{x}\) ¦ \left(\frac{2}{2 \cdot x}\right) ¦ y = 1/x ¦ f(x)=1/x ¦ = 1/x ¦ 1/x.
 			sum(k=1..x, 1/k) - sum(k=1..x-1, 1/k) ¦ prod(k=2..x, (k-1)/k) ¦ 1/gcd(x, 2x) ¦ 1/MAX(1, x) ¦ 1/binom(x, 1) ¦ x × 1/x² ¦ (φ² − φ)/x` + " ¦ 1/\u200bx\u00a0"},
+		reply{"right", "agrees, but for rounding,", `exp(-ln x) ¦ e^(-ln(x)) ¦ x^(1/3)/x^(4/3)`},
 		reply{"wrong", "At x = 1 yours gives 1/2, and it is 1.", `1/(x+1) ¦ 1/2 ¦ 0.5 ¦ 1/2^x ¦ 1/(2x)`},
 		reply{"wrong", "At x = 3 yours gives 1/4, and it is 1/3.", `1/2^(x-1) ¦ 2^(1-x)`},
 		reply{"wrong", "At x = 40 yours gives 41/40", `1/x + floor(x/40)`},
@@ -60,7 +61,7 @@ func TestFormulasAsPeopleTypeThem(t *testing.T) {
 		reply{"wrong", "At x = 1 yours divides by zero, and it is 1.", `1/(x-1)`},
 		reply{"wrong", "about 0.6931472", `ln(x+1)`},
 		reply{"unread", "divides by zero", `1/0 ¦ 1/(x-x) ¦ x mod 0 ¦ 0^-x`},
-		reply{"unread", "is unknown here. You can use x.", `1/n ¦ E(x) ¦ foo(x) ¦ one over x ¦ alert(1) ¦ constructor ¦ toString(x) ¦ sum(k=1..x, j) ¦ sum(k=1..x, k) + k`},
+		reply{"unread", "is unknown here. You can use x.", `1/n ¦ E(x) ¦ foo(x) ¦ 1/xth ¦ alert(1) ¦ constructor ¦ toString(x) ¦ sum(k=1..x, j) ¦ sum(k=1..x, k) + k`},
 		reply{"unread", "is still open", `1/(x ¦ floor(x ¦ ⌊x ¦ |x ¦ (x] ¦ (`},
 		reply{"unread", "never opened", `1/x)`},
 		reply{"unread", "missing", `1/ ¦ /x ¦ x^ ¦ 1 2 ¦ sqrt`},
@@ -84,10 +85,12 @@ func TestFormulasAsPeopleTypeThem(t *testing.T) {
 		reply{"right", "", `E(x-1) + 1/x ¦ e(x-1)+1/x ¦ E_{x-1} + 1/x ¦ Eₓ₋₁ + 1/x ¦ E(x+1) - 1/(x+1) ¦ (xE(x-1) + 1)/x ¦ 1 + (E(0) + ... + E(x-1))/x ¦ 1 + sum(j=0..x-1, E(j))/x
 			sum(k=1..x, 1/k) ¦ sum(1/k, k=1..x) ¦ sum(1/k, k, 1, x) ¦ sum(k, 1, x, 1/k) ¦ sum(k=1, x, 1/k) ¦ sum(1/k for k from 1 to x) ¦ sum 1/k for k = 1 to x
 			\sum_{k=1}^{x} \frac{1}{k} ¦ Σ_{i=1}^x 1/i ¦ ∑ₖ₌₁ˣ 1/k ¦ Sum(K=1..X, 1/k) ¦ sum(k=1..x) 1/k ¦ sum k=1..x of 1/k ¦ 1 + 1/2 + … + 1/x ¦ 1+1/2+1/3+...+1/x
-			1 + \frac12 + \cdots + \frac1x ¦ 1/1 + ... + 1/x ¦ 1 + ... + 1/(x-1) + 1/x`},
+			1 + \frac12 + \cdots + \frac1x ¦ 1/1 + ... + 1/x ¦ 1 + ... + 1/(x-1) + 1/x
+			1/x + 1/(x-1) + ... + 1 ¦ 1/x+1/(x-1)+1/(x-2)+…+1/2+1 ¦ 2 + 1/x + ... + 1/2 - 1 ¦ E(x-1) + 1/x + 4 + 3 + ... + 1 - 10
+			E(x-1) + 1/x + (1/4 + 1/16 + ... + 1/4^x) - (1 - 4^-x)/3 ¦ E(x-1) + 1/x + 1 + 4 + ... + x² - x(x+1)(2x+1)/6`},
 		reply{"wrong", "without E(x)", `E(x) ¦ E(2x - x) + 0 ¦ (E(1) - E(0)) + ... + (E(x) - E(x-1))`},
 		reply{"wrong", "At x = 2 yours gives 1, and it is 3/2", `1 + 1/3 + 1/5 + ... + 1/x`},
-		reply{"unread", "pattern of the dots", `1 + 1/2 + ... ¦ 1 + 1/2 + 1/4 + ... + 1/2^x ¦ 1 - 1/2 + 1/3 + ... + 1/x ¦ 1 + 1/2 + 1/4 + ... + 1/x`},
+		reply{"unread", "pattern of the dots", `1 + 1/2 + ... ¦ 1/2 + 1/6 + ... + 1/(x(x+1)) ¦ 1 - 1/2 + 1/3 + ... + 1/x ¦ 1 + 1/2 + 1/4 + ... + 1/x`},
 		reply{"unread", "knows E only from 0 to 60", `E(100x)`})
 	wantReplies(t, boxes[4],
 		reply{"right", "", `sum(d=1..N, d is odd, mu(d) W(floor(N/d))) ¦ sum(n=1..N, (n mod 2) µ(n) w(N//n)) ¦ sum(μ(d)W(⌊n/d⌋) for d = 1..n if d odd)`},
@@ -119,7 +122,8 @@ func TestRulesAsPeopleTypeThem(t *testing.T) {
 			min(a,b) ≡ 1 (mod 2) ¦ min(a,b) = 1 mod 2 ¦ \min(a,b) \equiv 1 \pmod{2} ¦ min(a,b) + 1 mod 2 = 0 ¦ min(a,b) is not divisible by 2 ¦ min(a,b)+1 is a multiple of 2
 			when min(a, b) is an odd number. ¦ (-1)^min(a,b) < 0 ¦ (a + b - |a - b|)/2 is odd ¦ gcd(min(a,b), 2) = 1 ¦ min(a,b) mod 2 is 1 ¦ min(a,b) (mod 2) = 1
 			a ≤ b and a is odd or b < a and b is odd ¦ (a<=b && a%2==1) || (b<=a && b%2==1) ¦ a<=b&&a%2==1||b<=a&&b%2==1 ¦ a is odd and a is at most b or b is odd and b is less than a
-			min(a,b) is odd and gcd(a,b) = 1 ¦ 0 < min(a,b) mod 2 < 2 ¦ min(a,b) mod 4 in {1, 3} ¦ min(a,b)/2 is not an integer`},
+			min(a,b) is odd and gcd(a,b) = 1 ¦ 0 < min(a,b) mod 2 < 2 ¦ min(a,b) mod 4 in {1, 3} ¦ min(a,b)/2 is not an integer
+			min(a,b)&1 == 1 ¦ min(a,b) = odd ¦ the minimum of a and b is an odd integer ¦ (a, b) is won exactly when min(a,b) is odd ¦ |a||b| > 0 and ||a|-b| ≥ 0 & min(a,b) odd`},
 		reply{"wrong", "At (2, 3) you say won; it is lost.", `a is odd or b is odd ¦ a or b is odd ¦ true ¦ a > 0`},
 		reply{"wrong", "At (2, 1) you say lost; it is won.", `a is odd`},
 		reply{"wrong", "At (1, 2) you say lost; it is won.", `max(a,b) is odd ¦ a + b is even ¦ a and b are both odd`},
@@ -133,8 +137,9 @@ func TestRulesAsPeopleTypeThem(t *testing.T) {
 	wantReplies(t, boxes[1],
 		reply{"right", "", `v(n) is odd ¦ V(N) mod 2 = 1 ¦ 2 | v(2n) ¦ v(n) = 1 or 3 or 5 or 7`},
 		reply{"wrong", "At n = 8 you say won; it is lost.", `n mod 4 = 2 ¦ nmod4=2`},
-		reply{"wrong", "At n = 1 you say lost; it is won.", `n is a power of 2 ¦ n is a perfect square`},
-		reply{"wrong", "At n = 3 you say lost", `n is prime`})
+		reply{"wrong", "At n = 1 you say lost; it is won.", `n is a power of two ¦ n is a perfect square`},
+		reply{"wrong", "At n = 3 you say lost", `n is prime`},
+		reply{"unread", "v is a function", `v is odd`})
 	wantReplies(t, boxes[2],
 		reply{"right", "", `n mod 7 = 0 or n mod 7 = 2 ¦ n mod 7 = 0 or 2 ¦ n mod 7 is 0 or 2 ¦ n%7 ∈ {0,2} ¦ n ≡ 0, 2 (mod 7) ¦ n = 0 or 2 mod 7 ¦ 7|n or 7|n-2 ¦ 7 divides n(n-2)
 			n mod 7 not in [1,3,4,5,6] ¦ |n mod 7 - 1| = 1 ¦ 2|n mod 7 - 1| = 2`},

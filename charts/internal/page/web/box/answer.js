@@ -8,7 +8,7 @@
  * @returns {{value: Value, read: string, echo: string, decimal?: Fraction}}
  */
 function readAnswer(typed, integer) {
-  const number = readNumber(typed, integer);
+  const number = readNumber(typed.trim().replace(formulaOpening, ""), integer);
   if (number) {
     const read = fractionText(number, !plainText(typed).includes("/"));
     // 12.367 is written back as typed, but its writer may have meant thousands.

@@ -6,7 +6,7 @@
  */
 function needInteger(v, what) {
   const n = integerOf(v);
-  if (n === undefined) throw new NoValue(`gives ${what} a number that is not whole`);
+  if (n === undefined) throw new NoValue(`gives ${what} a number that is not whole (floor would round it)`);
   return n;
 }
 
@@ -56,6 +56,7 @@ const operations = {
   gcd: onIntegers("gcd", gcd),
   lcm: onIntegers("lcm", (a, b) => a && exact(magnitude(a * b) / gcd(a, b)).a),
   xor: onIntegers("xor", (a, b) => a ^ b),
+  "&": onIntegers("&", (a, b) => a & b),
   factorial(v) {
     const n = needInteger(v, "a factorial");
     if (n < 0n) throw new NoValue("takes the factorial of a negative number");

@@ -60,7 +60,7 @@ function wholeRoot(n) {
   }
 }
 
-const tooLarge = () => new OutOfReach(`reaches a number with more than ${mostDigits} digits`);
+const tooLarge = () => new OutOfReach(`grows too large, to more than ${mostDigits} digits`);
 const tooRough = () => new OutOfReach("cannot be worked out precisely enough");
 
 /**
@@ -87,7 +87,7 @@ function exact(a, d = 1n, b = 0n, r = 0n, shared = d) {
  * @returns {Rough}
  */
 function rough(x, error = 0) {
-  if (!Number.isFinite(x + error)) throw new OutOfReach("reaches a number too large to work out");
+  if (!Number.isFinite(x + error)) throw new OutOfReach("grows too large to work out");
   spend(2);
   return { x, error: error + Math.abs(x) * 1e-15 + Number.MIN_VALUE };
 }
@@ -148,6 +148,7 @@ const subtract = (u, v) => add(u, negate(v));
 /** @type {(u: Value, v: Value) => Value} */
 const multiply = (u, v) => {
   const both = alike(u, v);
+  if (!both && "a" in u && "a" in v && !u.a && !v.a) return exact(0n, u.d * v.d, u.b * v.b, u.r * v.r); // √2·√3
   if (!both) {
     const [p, q] = [u, v].map(roughly);
     return rough(p.x * q.x, p.error * Math.abs(q.x) + q.error * Math.abs(p.x) + p.error * q.error);

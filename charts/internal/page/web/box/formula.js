@@ -38,10 +38,15 @@ class Cases {
     return variables.length === 1 ? `${variables[0]} = ${values}` : rule ? `(${values})` : `(${variables.join(", ")}) = (${values})`;
   }
 
-  /** What a right answer is told. */
-  agreed() {
-    const count = this.scopes.length;
-    return count === 1 ? `It agrees on the one case tried, ${this.name(0)}.` : `It agrees on all ${count} cases tried, up to ${this.name(count - 1)}.`;
+  /**
+   * What a right answer is told.
+   * @param {Term[]} trees its parts
+   */
+  agreed(trees, subject = "It") {
+    const last = this.scopes.length - 1;
+    const floats = trees.some((tree) => !isCondition(tree) && "x" in compute(tree, this.scopes[last]));
+    const tried = last ? `all ${last + 1} cases tried, up to` : "the one case tried,";
+    return `${subject} agrees${floats ? ", but for rounding," : ""} on ${tried} ${this.name(last)}.`;
   }
 
   /**
@@ -124,7 +129,7 @@ class Cases {
     }
     const form = this.forbidden(tree);
     if (form) return { verdict: "wrong", read, message: `${echo}That agrees, but give it without ${form}.` };
-    return { verdict: "right", read, message: echo + this.agreed() };
+    return { verdict: "right", read, message: echo + this.agreed([tree]) };
   }
 
   /**

@@ -7,8 +7,12 @@ const properties = ["odd", "even", "prime", "square", "whole"];
 const connectives = ["and", "or", "not"];
 const conditions = new Set([...relations, ...properties, ...connectives, "≡", "divides", "power", "true", "false"]);
 
-/** @param {Term} term */
-const isCondition = (term) => conditions.has(term.op);
+// What often stands before the answer itself: "(a, b) is won when", and "f(x) =", "a_d =" or "=".
+const ruleOpening = /^((\([^()]*\)|\p{L}+) is (?=won|lost))?(won |lost )?(exactly |only )?(when(ever)?|iff|if( and only if)?) /iu;
+const formulaOpening = /^(?!sum|prod)(\p{L}{1,9} ?_? ?(\([^()=]*\)|\{[^{}=]*\}|\w{0,9}) ?)?(:?=|≈)/iu;
+
+/** @param {Term} part */
+const isCondition = (part) => conditions.has(part.op);
 
 /**
  * Makes a term, if its parts are numbers where it needs numbers and conditions where it needs those.
@@ -44,11 +48,7 @@ class Parser {
    */
   constructor(typed, vocabulary) {
     if (typed.length > longestText) throw new Unreadable(`That is longer than the limit of ${longestText} characters.`);
-    // What often stands before the answer itself: "won when", "f(x) =", "a_d =", "=".
-    const opening = vocabulary.rule
-      ? /^(won |lost )?(exactly |only )?(when(ever)?|iff|if( and only if)?) /i
-      : /^(?!sum|prod)(\p{L}+ ?_? ?(\([^()=]*\)|\{[^{}=]*\}|\w*) ?)?(:?=|≈)/iu;
-    this.tokens = tokenize(plainMaths(typed).replace(opening, "").trim(), vocabulary);
+    this.tokens = tokenize(plainMaths(typed).replace(vocabulary.rule ? ruleOpening : formulaOpening, "").trim(), vocabulary);
     this.vocabulary = vocabulary;
   }
 
@@ -199,11 +199,15 @@ class Parser {
   terms() {
     /** @type {Summand[]} */
     let summands = [["+", this.factors()]];
+    let dots = 0;
     for (let op; (op = this.take("+", "-", "xor")); ) {
-      if (op !== "+" || !this.take("...")) summands.push([op, this.factors()]);
-      else if (this.take("+")) summands = fillDots(summands, this.factors(), this.tokens);
-      else throw unclearDots();
+      if (op === "+" && !dots && this.take("...")) {
+        dots = summands.length;
+        if (!this.take("+")) throw unclearDots();
+      }
+      summands.push([op, this.factors()]);
     }
+    if (dots) summands = fillDots(summands.slice(0, dots), summands.slice(dots), this.tokens);
     const sum = summands.slice(1).reduce((left, [op, right]) => term(op, left, right), summands[0][1]);
     if (!this.sees(["(mod"])) return sum;
     return { ...term("mod", sum, this.bracketed(() => this.terms())), written: "word" };
@@ -213,7 +217,7 @@ class Parser {
   factors() {
     let left = this.signed();
     for (;;) {
-      const op = this.take("*", "/", "//", "mod", "%");
+      const op = this.take("*", "/", "//", "mod", "%", "&");
       if (op === "mod") left = { ...term(op, left, this.sideBySide(this.signed())), written: "word" };
       else if (op === "%") left = term("mod", left, this.signed());
       else if (op === "//") left = term("floor", term("/", left, this.signed()));
@@ -300,6 +304,7 @@ class Parser {
    */
   argumentsOf(name) {
     if (this.take("_")) return [this.nested(() => this.atom())];
+    if (!this.seesFactor()) throw new Unreadable(`${name} is a function, and what it applies to is missing. Write ${name}(…).`);
     if (!this.sees(["(", "[", "{"])) return [this.power()];
     const args = this.bracketed(() => this.several(() => this.terms(), ","));
     return args.length === 1 && argumentCounts.has(name) && this.sees(["{"]) ? [...args, this.atom()] : args;

@@ -50,6 +50,8 @@ function spell(whole, tex = false) {
     case "mod":
     case "xor":
       return part(0, 7) + words(` ${op} `) + part(1, 8);
+    case "&":
+      return fenced(part(0, 7) + words(" & ") + part(1, 8));
     case "+":
     case "-":
       return `${part(0, 5)} ${op === "+" ? "+" : "−"} ${part(1, tex && args[1].op === "sum" ? 0 : 7)}`;

@@ -116,7 +116,7 @@ function stepsKind(spec) {
           }
           const last = lines.flat()[lines.flat().length - 1];
           const form = cases.forbidden(last);
-          if (!form && reaches(last, start, goal)) return { verdict: "right", read, message: cases.agreed().replace("It", "Each line") };
+          if (!form && reaches(last, start, goal)) return { verdict: "right", read, message: cases.agreed(lines.flat(), "Each line") };
           const message =
             shapeOf(last) === shapeOf(start) ? "That is where you started. Take a step from it."
             : `Each line equals the one above, but ${form ? `the last still has ${form}` : "you are not at the goal yet"}.`;

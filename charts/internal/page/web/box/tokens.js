@@ -2,6 +2,11 @@
 
 const longestText = 1000;
 
+/** The k of "k = 1..n", of "sum(k, 1, n, …)" and of "sum(…, k, 1, n)". */
+const likelyIndex = /(?<!\p{L})\p{L}(?= ?(=|∈|\||from\b|in\b|divides\b))|(?<=(sum|prod) ?\( ?|, ?)\p{L}(?= ?,.*,)/giu;
+
+const numberWords = "zero one two three four five six seven eight nine ten".split(" ");
+
 /**
  * @param {string} lines each a standard spelling and then the others, between spaces
  * @returns {Map<string, string>}
@@ -13,7 +18,7 @@ function spellings(lines) {
 const constantNames = spellings("φ phi varphi; π pi; γ gamma; e");
 const functionNames = spellings(`floor; ceil ceiling; round; sqrt; isqrt; abs; ln log; log2 lg; log10; exp; min minimum;
   max maximum; gcd hcf gcf; lcm; binom binomial choose; factorial fact; pow; frac dfrac tfrac; sum σ; prod product`);
-const keywords = spellings(`and land wedge; or lor vee; not neg lnot; is are; in; mod modulo bmod; xor oplus; // div; divides mid;
+const keywords = spellings(`and but land wedge; or lor vee; not neg lnot; is are; in; mod modulo bmod; xor oplus; // div; divides mid;
   odd isodd; even iseven; prime isprime; square; whole integer; true; false; from; for; of; if where; .. to;
   = equals equiv; ≠ ne neq; ≤ le leq; ≥ ge geq; < lt; > gt; * times cdot; + plus; - minus; ... dots cdots ldots;
   ⌊ lfloor; ⌋ rfloor; ⌈ lceil; ⌉ rceil; | lvert rvert`);
@@ -34,8 +39,9 @@ const phrases = Object.entries({
   "<": /<|(less|smaller) than\b/,
   ">": />|(greater|larger|bigger|more) than\b/,
   "*": /[*×·⋅∙•∗]/,
-  "/": /[/÷⁄∕]/,
+  "/": /[/÷⁄∕:]|(over|divided by)\b/,
   ",": /[,;]/,
+  "&": /&(?= ?\d+ ?[=!≠>)])/, // n&1 == 1
   and: /&&?|∧/,
   or: /∨/,
   not: /¬/,
@@ -69,7 +75,7 @@ function plainMaths(text) {
     .replace(/(\\[dt]?frac) ?(\w)/g, "$1{$2}")
     .replace(/(\\[dt]?frac ?\{\w\}) ?(\w)/g, "$1{$2}")
     .replace(/\\div\b/g, "/")
-    .replace(/\\([a-z]+)/gi, " $1 ")
+    .replace(/\\([a-z]{2,})/gi, " $1 ")
     .replace(/\\(?=[{}%])/g, "")
     .replace(/\s+/g, " ")
     .replace(/log ?_(?:(2|10)|[({](2|10)[)}])/gi, "log$1$2 ")
@@ -81,10 +87,13 @@ function plainMaths(text) {
     .replaceAll("∉", " not in ")
     .replace(/\b(is|are|does)n'?t\b/gi, "$1 not")
     .replace(/\b((?:is|are)(?: not)?) an? (?=odd|even|prime|perfect|square|whole|integer|multiple|power|factor|divisor)/gi, "$1 ")
-    .replace(/\b(does|both|either|the|numbers?)\b/gi, "")
+    .replace(/(?<!!)==? ?(odd|even|prime)\b(?!\()/gi, " is $1")
+    .replace(/\b(min|max|minimum|maximum|gcd|lcm) of (\w+) and (\w+)/gi, "$1($2, $3)")
+    .replace(/\b(does|both|either|the|numbers?|(?<=odd |even )integers?)\b/gi, "")
+    .replace(new RegExp(`\\b(${numberWords.join("|")})\\b`, "gi"), (word) => String(numberWords.indexOf(word.toLowerCase())))
     .replace(/ +/g, " ")
     .trim()
-    .replace(/(?<!\.)\.$/, "");
+    .replace(/(?<!\.)[.;?]$/, "");
 }
 
 /**
@@ -167,7 +176,7 @@ function listed(items) {
 function tokenize(text, asked) {
   // A sum's index may be named after its term, so the likely ones are gathered first.
   const sums = /sum|prod/i.test(text);
-  const indices = sums ? text.match(/(?<!\p{L})\p{L}(?= ?(=|∈|\||from\b|in\b|divides\b))|(?<=[(,] ?)\p{L}(?= ?,)/gu) : null;
+  const indices = sums ? text.match(likelyIndex) : null;
   const vocabulary = { ...asked, variables: [...new Set([...asked.variables, ...(indices ?? [])])] };
   /** @type {Token[]} */
   const tokens = [];
@@ -193,7 +202,10 @@ function tokenize(text, asked) {
       return [{ kind: "number", text: spelt.length > 30 ? digits : spelt, value: exact(number.n, number.d) }];
     }
     for (const [pattern, sign] of phrases) if (match(pattern)) return [{ kind: "sign", text: sign }];
-    if (asked.rule && match(/\|\|(?= )|(?<=[^ ])\|\|(?=[^ ])/y)) return [{ kind: "sign", text: "or" }];
+    // Two bars are "or", but not in ||a| − b| or |a||b|.
+    const inBars = text.slice(0, at).split("|").length % 2 === 0;
+    const opens = !tokens.length || [...connectives, ...relations, ..."(+-*/,"].includes(tokens[tokens.length - 1].text);
+    if (asked.rule && !opens && match(inBars ? /(?<= )\|\|(?= )/y : /\|\|/y)) return [{ kind: "sign", text: "or" }];
     if (!vocabulary.variables.includes("x") && match(/(?<=\d ?)x(?= ?\d)/y)) return [{ kind: "sign", text: "*" }];
     const word = match(/log(2|10)(?!\d)|\p{L}+/iuy);
     if (word) {
