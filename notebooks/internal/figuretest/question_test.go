@@ -86,7 +86,7 @@ func TestFormulasAsPeopleTypeThem(t *testing.T) {
 			sum(k=1..x, 1/k) ¦ sum(1/k, k=1..x) ¦ sum(1/k, k, 1, x) ¦ sum(k, 1, x, 1/k) ¦ sum(k=1, x, 1/k) ¦ sum(1/k for k from 1 to x) ¦ sum 1/k for k = 1 to x
 			\sum_{k=1}^{x} \frac{1}{k} ¦ Σ_{i=1}^x 1/i ¦ ∑ₖ₌₁ˣ 1/k ¦ Sum(K=1..X, 1/k) ¦ sum(k=1..x) 1/k ¦ sum k=1..x of 1/k ¦ 1 + 1/2 + … + 1/x ¦ 1+1/2+1/3+...+1/x
 			1 + \frac12 + \cdots + \frac1x ¦ 1/1 + ... + 1/x ¦ 1 + ... + 1/(x-1) + 1/x
-			1/x + 1/(x-1) + ... + 1 ¦ 1/x+1/(x-1)+1/(x-2)+…+1/2+1 ¦ 2 + 1/x + ... + 1/2 - 1 ¦ E(x-1) + 1/x + 4 + 3 + ... + 1 - 10
+			1/x + 1/(x-1) + ... + 1 ¦ 1/x+1/(x-1)+1/(x-2)+…+1/2+1 ¦ 3 + 1/x + ... + 1/2 - 2 ¦ E(x-1) + 1/x + 4 + 3 + ... + 1 - 10
 			E(x-1) + 1/x + (1/4 + 1/16 + ... + 1/4^x) - (1 - 4^-x)/3 ¦ E(x-1) + 1/x + 1 + 4 + ... + x² - x(x+1)(2x+1)/6`},
 		reply{"wrong", "without E(x)", `E(x) ¦ E(2x - x) + 0 ¦ (E(1) - E(0)) + ... + (E(x) - E(x-1))`},
 		reply{"wrong", "At x = 2 yours gives 1, and it is 3/2", `1 + 1/3 + 1/5 + ... + 1/x`},

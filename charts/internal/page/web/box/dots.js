@@ -75,7 +75,7 @@ function fillDots(before, after, tokens) {
  */
 function risingSum(lows, highs, name) {
   const top = highs[0][1];
-  const pattern = (lows[0][0] === "+" && highs[0][0] === "+" && differences(top, lows[0][1])) || [];
+  const pattern = differences(top, lows[0][1]) ?? [];
   if (!pattern.length || pattern.some(({ moving }) => moving)) return;
   const offsets = pattern.map(({ constant }) => constant - pattern[0].constant);
   const own = pattern.map((one) => ({ ...one, other: one.part, ...linearForm(one.part) }));
@@ -86,8 +86,6 @@ function risingSum(lows, highs, name) {
     if (found?.length !== pattern.length) return;
     const [{ moving, constant }] = found;
     if (found.some((one, i) => one.part !== pattern[i].part || one.moving !== moving || one.constant !== constant + offsets[i])) return;
-    // In 1 − 1/2 + 1/3 + … the signs are part of the pattern.
-    if (summand?.[0] !== "+") throw unclearDots();
     return found[0];
   };
   let [first, last] = [pattern[0], indexOf(highs[0])];
@@ -101,6 +99,8 @@ function risingSum(lows, highs, name) {
   }
   step ||= 1;
   for (let next; (next = indexOf(highs[high])) && next.moving === last.moving && next.constant === last.constant + step; high++) last = next;
+  // In 1 − 1/2 + 1/3 + … the signs are part of the pattern.
+  if ([...lows.slice(0, low), ...highs.slice(0, high)].some(([sign]) => sign !== "+")) throw unclearDots();
 
   const index = variableTerm(name);
   /** @type {(part: Term) => Term} */
