@@ -78,7 +78,7 @@ function expressionField(host, vocabulary) {
   const { shown, set } = mirror(input, (text) => [parse(text, vocabulary)]);
   const { toggle, guide } = typingGuide(vocabulary);
   const row = element("div", "row", [input, host.submit, toggle]);
-  return { element: element("div", "field", [row, shown, guide]), text: () => input.value, set };
+  return { element: element("div", "form", [row, shown, guide]), text: () => input.value, set };
 }
 
 const mostSteps = 30;
@@ -126,7 +126,7 @@ function stepsField(host, vocabulary, start) {
   const advice = `Each line equals the one above. Enter checks it.` + (names.length ? ` You can use ${listed(names)}.` : "");
   list.append(step(""));
   return {
-    element: element("div", "field", [given, list, element("div", "row", [host.submit, toggle, element("span", "caption", [advice])]), guide]),
+    element: element("div", "form", [given, list, element("div", "row", [host.submit, toggle, element("span", "caption", [advice])]), guide]),
     text,
     set: (lines) => list.replaceChildren(...(lines.trim() ? stepsIn(lines).slice(0, mostSteps + 1) : [""]).map(step)),
     mark(outcome, byReader) {

@@ -8,7 +8,7 @@
  */
 function lineButton(label, text, press) {
   const parts = [element("span", "label", [label]), element("span", "", typeset(text))];
-  const made = element("button", "line", parts, { type: "button", "data-label": label, "data-line": text });
+  const made = element("button", "pick", parts, { type: "button", "data-label": label, "data-line": text });
   made.addEventListener("click", press);
   return made;
 }
@@ -20,7 +20,7 @@ function lineButton(label, text, press) {
  */
 function walkLines(field, move) {
   field.addEventListener("keydown", (event) => {
-    const lines = [.../** @type {NodeListOf<HTMLElement>} */ (field.querySelectorAll(".takeaway-line"))];
+    const lines = [.../** @type {NodeListOf<HTMLElement>} */ (field.querySelectorAll(".takeaway-pick"))];
     const at = lines.indexOf(/** @type {HTMLElement} */ (event.target));
     const by = { ArrowUp: -1, ArrowDown: 1 }[event.key];
     if (at < 0 || !by) return;
@@ -79,7 +79,7 @@ function orderField(host, texts) {
   input.addEventListener("input", typed);
 
   const advice = element("div", "caption", ["Pick the lines in order. Pick one again to take it back. You may not need them all."]);
-  const field = element("div", "field", [advice, proof, pool, element("div", "row", [input, host.submit])]);
+  const field = element("div", "form", [advice, proof, pool, element("div", "row", [input, host.submit])]);
   walkLines(field, (line, by) => move(lines.findIndex((other) => other === line), by));
   arrange([]);
   return {
@@ -107,7 +107,7 @@ function choiceField(host, texts) {
       input.value = String(i + 1);
       host.check();
     }));
-  const field = element("div", "field", [element("div", "lines", options), element("div", "row", [input, host.submit])]);
+  const field = element("div", "form", [element("div", "lines", options), element("div", "row", [input, host.submit])]);
   walkLines(field);
   return {
     element: field,
