@@ -12,7 +12,7 @@ type axis struct {
 	label      string
 	log        bool
 	fixed      bool // low and high were given, and values do not move them
-	tight      bool // the ends are low and high, with no margin
+	cells      bool // it counts the cells or levels from 0 to high, with no margin
 	filled     bool // low and high are set
 	low, high  float64
 	fractional bool     // some value is not an integer, so ticks need not be
@@ -60,7 +60,7 @@ func (a axis) ends() (low, high float64) {
 	const margin = 0.04
 	low, high = a.low, a.high
 	switch {
-	case a.fixed || a.tight:
+	case a.fixed || a.cells:
 		return low, high
 	case a.log && !a.filled:
 		return 1, 10
@@ -100,7 +100,7 @@ func (a axis) atLeast(span float64) axis {
 	low, high := a.ends()
 	extra := (span - a.span()) / 2
 	switch {
-	case a.fixed || a.tight || extra <= 0:
+	case a.fixed || a.cells || extra <= 0:
 		return a
 	case a.log:
 		return a.within(max(low/math.Pow(10, extra), math.SmallestNonzeroFloat64), min(high*math.Pow(10, extra), maxMagnitude))
@@ -110,18 +110,28 @@ func (a axis) atLeast(span float64) axis {
 	return a.within(low-extra, high+extra)
 }
 
-// option returns the axis as go-echarts has it. Its two axis types take the same fields.
-func (a axis) option() opts.XAxis {
+// xOption returns the axis as go-echarts has it.
+func (a axis) xOption() opts.XAxis {
 	low, high := a.ends()
 	option := opts.XAxis{Name: a.label, Type: "value", Min: low, Max: high}
-	if a.log {
+	switch {
+	case a.cells:
+		numbers := make([]int, int(high)+1)
+		for i := range numbers {
+			numbers[i] = i
+		}
+		option.Type, option.Data = "category", numbers
+	case a.log:
 		option.Type = "log"
-	}
-	if !a.fractional && high-low >= 1 {
+	case a.names != nil:
+		option.Data = a.names
+	case !a.fractional && high-low >= 1:
 		option.MinInterval = 1
 	}
-	if a.names != nil {
-		option.Data = a.names
-	}
 	return option
+}
+
+func (a axis) yOption() opts.YAxis {
+	x := a.xOption()
+	return opts.YAxis{Name: x.Name, Type: x.Type, Min: x.Min, Max: x.Max, MinInterval: x.MinInterval, Data: x.Data}
 }

@@ -1,15 +1,20 @@
 package charts
 
 import (
+	"bytes"
 	"encoding/json"
 	"flag"
 	"fmt"
 	"math"
 	"math/big"
+	"os"
+	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 
 	echarts "github.com/go-echarts/go-echarts/v2/charts"
+	"github.com/go-echarts/go-echarts/v2/components"
 	"github.com/go-echarts/go-echarts/v2/opts"
 	"pgregory.net/rapid"
 )
@@ -25,17 +30,6 @@ type figure interface {
 func same(n int) int { return n }
 
 func countDown(n int) []int { return []int{n - 1}[:min(n, 1)] }
-
-// rook lists the moves of two-pile Nim, whose table grows as the cube of the piles.
-func rook(p [2]int) (moves [][2]int) {
-	for a := range p[0] {
-		moves = append(moves, [2]int{a, p[1]})
-	}
-	for b := range p[1] {
-		moves = append(moves, [2]int{p[0], b})
-	}
-	return moves
-}
 
 func plot(layers ...Layer) PlotFigure { return Plot("T", "x", "y", layers...) }
 
@@ -67,22 +61,30 @@ func TestBadInputIsNamed(t *testing.T) {
 		"1001 by 1001 cells":                         HeatMap("T", "x", "y", 1000, 1000, func(x, _ int) int { return never(x) }),
 		`"empty": there is no data`:                  HeatMap("empty", "x", "y", -1, 3, func(x, _ int) int { return x }),
 		"limit of 2000 nodes":                        Tree("T", 0, 1e9, func(n int) []int { return []int{n, n} }).Label(func(int) string { return "" }),
+		`"T": the children function is nil`:          Tree("T", 1, 2, nil),
+		"the Label function is nil":                  Tree("T", 1, 2, countDown).Label(nil),
+		"the Group function is nil":                  Tree("T", 1, 2, countDown).Group(nil),
+		"the Edge function is nil":                   Tree("T", 1, 2, countDown).Edge(nil),
+		"the frame function is nil":                  Slider[PlotFigure]("k", 1, 2, nil),
+		"frame 1 is nil":                             Slider("k", 1, 2, func(int) Drawing { return nil }),
+		"the value function is nil":                  HeatMap[int, int]("T", "x", "y", 1, 1, nil),
+		`"Each": the y function is nil`:              plot(Line("Each", Each[int, int](1, 2, nil))),
+		`"Curve": the y function is nil`:             plot(Line("Curve", Curve[int, int](1, 200, nil))),
+		`"Geometric": the y function is nil`:         plot(Between("Geometric", Each(1, 2, same), Geometric[int, int](1, 9, 3, nil))),
+		`"T": the option function is nil`:            plot(line).Options(nil),
+		`"L": the option function is nil`:            plot(line.Options(nil)),
+		"no region between named values":             plot(Between("L", Named([]string{"a"}, []int{1}), Each(1, 2, same))),
+		"takes no other":                             plot(line).Options(echarts.WithInitializationOpts(opts.Initialization{Theme: "chalk"})),
+		`"50%" is not a number of pixels`:            plot(line).Options(echarts.WithInitializationOpts(opts.Initialization{Height: "50%"})),
+		"the nodes print as more than the limit":     Tree("T", "a", 1000, func(s string) []string { return []string{s + s} }),
+		`"go-echarts chart": the chart is nil`:       ECharts((*components.Page)(nil)),
+		`charts: "Untitled": there is no data`:       ECharts(components.NewPage()),
 		"depth -1":                                   Tree("T", 0, -1, countDown),
 		`"pink" is not in the palette`:               Tree("T", 0, 1, countDown).Color("a", "pink"),
 		"from 5 to 4 there are 0":                    Slider("k", 5, 4, func(int) PlotFigure { return plot(line) }),
 		"frame 2: layer":                             Slider("k", 1, 3, func(k int) PlotFigure { return plot(Line("L", XY([]int{1}, make([]int, k)))) }),
 		"frame 1: its axes are not of the same kind": Slider("k", 0, 1, func(k int) Drawing { return []Drawing{plot(line), plot(line).LogY()}[k] }),
 		"cannot start at 9":                          Slider("k", 0, 1, func(int) PlotFigure { return plot(line) }).Start(9),
-		"closes a cycle":                             Board("T", 0, func(n int) []int { return []int{(n + 1) % 3} }, nil).Number().Label(func(int) string { return "" }),
-		"limit of 100000 positions, such as -":       Board("T", 5, func(n int) []int { return []int{n - 1} }, nil),
-		"limit of 3000000 moves":                     Board("T", [2]int{200, 200}, rook, nil).Grid("a", "b"),
-		"says that 2 is won, but none of its moves":  Board("T", 2, countDown, func(n int) bool { return n == 0 }),
-		"the moves function is nil":                  Board("T", 2, nil, nil),
-		"the position 2 is not 2 integers":           Board("T", 2, countDown, nil).Grid("a", "b"),
-		"the position -1 is not 1 integer":           Board("T", -1, func(int) []int { return nil }, nil).Number(),
-		"each pile needs a name":                     Board("T", 2, countDown, nil).Piles(),
-		"[201 0] is off the grid":                    Board("T", [2]int{201, 0}, rook, nil).Grid("a", "b"),
-		"no move from the start":                     Robots("T", 0, countDown),
 		"the number is nil":                          Answer("T", (*big.Int)(nil)),
 		"nobody can type the number NaN":             Answer("T", math.NaN()),
 		"about 10,000 digits":                        Answer("T", new(big.Int).Lsh(big.NewInt(1), 40_000)),
@@ -114,7 +116,7 @@ func sent(t *testing.T, p PlotFigure) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	encoded, err := json.Marshal(s.series[0].Option.Data)
+	encoded, err := json.Marshal(s.series[0].data)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -164,6 +166,15 @@ func TestSamplesSuitTheAxis(t *testing.T) {
 	}
 }
 
+// axesOf returns a frame's x and y axes as the browser gets them.
+func axesOf(t rapid.TB, frame frameSpec) []opts.XAxis {
+	var option struct{ XAxis, YAxis []opts.XAxis }
+	if err := json.Unmarshal(frame.Option, &option); err != nil {
+		t.Fatal(err)
+	}
+	return append(option.XAxis, option.YAxis...)
+}
+
 // Whatever the values, a plot is an error or has finite axes that hold all that it draws.
 func TestAxesHoldTheirValues(t *testing.T) {
 	values := rapid.SliceOfN(rapid.OneOf(rapid.Float64(), rapid.SampledFrom([]float64{0, 1, 5e-324, 1e300, -1e300, math.NaN()})), 3, 3)
@@ -180,8 +191,8 @@ func TestAxesHoldTheirValues(t *testing.T) {
 		if s.empty != (err != nil) {
 			t.Fatalf("empty is %v and the error is %v", s.empty, err)
 		}
-		for _, datum := range s.series[0].Option.Data.([][]any) {
-			for i, a := range []opts.XAxis{spec.Frames[0].X, spec.Frames[0].Y} {
+		for _, datum := range s.series[0].data {
+			for i, a := range axesOf(t, spec.Frames[0]) {
 				low, v, high := a.Min.(float64), datum[i].(float64), a.Max.(float64)
 				if !(low <= v && v <= high && low < high) || math.IsInf(high-low, 0) || a.Type == "log" && low <= 0 {
 					t.Fatalf("%v is on a %s axis from %v to %v", v, a.Type, low, high)
@@ -198,19 +209,25 @@ func TestFramesShareAxesColoursAndSeries(t *testing.T) {
 	})
 	spec, _ := stage(slider.scenes, false)
 	var colors []string
-	for _, encoded := range spec.Series {
+	for _, encoded := range spec.Series.Values {
 		var s series
 		if err := json.Unmarshal(encoded, &s); err != nil {
 			t.Fatal(err)
 		}
-		colors = append(colors, fmt.Sprint(s.Option.Name, " ", s.Color))
+		colors = append(colors, fmt.Sprint(s.Name, " ", s.Color))
 	}
 	if got, want := strings.Join(colors, ", "), "fixed orange, growing green, asked blue, growing green, growing green"; got != want {
 		t.Errorf("the series are %s, want %s", got, want)
 	}
 	for _, frame := range spec.Frames {
-		if frame.X.Min != 0.0 || frame.X.Max != 20.8 || frame.Y.Max != 20.8 {
-			t.Errorf("a frame has the axes %+v and %+v", frame.X, frame.Y)
+		if axes := axesOf(t, frame); axes[0].Min != 0.0 || axes[0].Max != 20.8 || axes[1].Max != 20.8 {
+			t.Errorf("a frame has the axes %+v", axes)
+		}
+	}
+	refitted, _ := stage(slider.scenes, true)
+	for k, want := range []float64{3.12, 10.4, 20.8} {
+		if got := axesOf(t, refitted.Frames[k])[0].Max; got != want {
+			t.Errorf("refitted, frame %d ends at %v, want %v", k, got, want)
 		}
 	}
 }
@@ -233,10 +250,37 @@ func TestMethodsLeaveTheirReceiverAlone(t *testing.T) {
 	}
 }
 
-func TestLargeBoardIsCompact(t *testing.T) {
-	small, _ := Board("T", [2]int{1, 1}, rook, nil).Grid("a", "b").HTML()
-	large, err := Board("T", [2]int{40, 40}, rook, nil).Grid("a", "b").HTML()
-	if extra := len(large) - len(small); err != nil || extra > 25_000 {
-		t.Errorf("1,681 positions and 67,240 moves take %d bytes (%v)", extra, err)
+func TestSliderHoldsAsMuchAsItsLimitsSay(t *testing.T) {
+	slider := Slider("k", 1, maxFrames, func(k int) PlotFigure {
+		return plot(Line("L", Each(1, maxSliderPoints/maxFrames, func(x int) float64 { return math.Sin(float64(k) + float64(x)/7) })))
+	})
+	spec, err := stage(slider.scenes, false)
+	size := 0
+	for _, column := range spec.Columns.Values {
+		size += len(column)
+	}
+	if err != nil || slider.err != nil || size > 44<<20 {
+		t.Errorf("the points take %d MB of the 48 (%v, %v)", size>>20, err, slider.err)
+	}
+}
+
+// The constructors of go-echarts bring in a template engine, with which linking a cell takes far longer.
+func TestFiguresLinkNoTemplateEngine(t *testing.T) {
+	program := filepath.Join(t.TempDir(), "main.go")
+	source := `package main
+import "github.com/takeaway/takeaway/charts"
+func main() {
+	charts.Plot("", "", "", charts.Line("", charts.Indexed([]int{1})).Options()).Options().HTML()
+	charts.ECharts(nil).HTML()
+}`
+	if err := os.WriteFile(program, []byte(source), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	linked, err := exec.Command("go", "build", "-ldflags=-s -w -dumpdep", "-o", program+".exe", program).CombinedOutput()
+	if err != nil || !bytes.Contains(linked, []byte("charts.ECharts")) {
+		t.Fatalf("%v: %.2000s", err, linked)
+	}
+	if bytes.Contains(linked, []byte("<ReflectMethod>")) {
+		t.Error("something finds methods by name, so the linker keeps them all")
 	}
 }

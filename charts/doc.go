@@ -8,6 +8,7 @@
 //
 // [Plot], [HeatMap] and [Tree] draw; [Slider] steps through drawings; [ECharts] shows a chart built
 // with go-echarts; [Board] and [Robots] play a game; [Answer] checks a number that the reader types.
+// Package ask has more kinds of question.
 //
 // Every function that is passed in is called at once, in Go. The browser gets only the results, so a
 // figure needs no running kernel and works in an exported page. Methods return a changed copy. Bad

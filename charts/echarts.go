@@ -1,15 +1,18 @@
 package charts
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"html"
 	"path"
 	"reflect"
 	"slices"
 	"strings"
 
 	echarts "github.com/go-echarts/go-echarts/v2/charts"
+	"github.com/go-echarts/go-echarts/v2/components"
 	"github.com/go-echarts/go-echarts/v2/event"
 	"github.com/go-echarts/go-echarts/v2/opts"
 	"github.com/go-echarts/go-echarts/v2/types"
@@ -17,7 +20,7 @@ import (
 	"github.com/takeaway/takeaway/charts/internal/page"
 )
 
-var customRuntime = page.Runtime{Mount: "mountCustom", Files: "library custom", ECharts: true}
+var customRuntime = page.Runtime{Mount: "mountCustom", Files: "library option custom", ECharts: true}
 
 // A Chart is any chart of go-echarts, such as its NewBar and NewPie return.
 type Chart interface {
@@ -27,7 +30,15 @@ type Chart interface {
 	GetAssets() opts.Assets
 }
 
-// An EChartsFigure is a chart that was built with go-echarts. [ECharts] makes one.
+// What go-echarts gives a chart whose maker has not chosen.
+const (
+	defaultHeight = "500px"
+	defaultTheme  = "white"
+)
+
+var defaultColors = []string{"#5470c6", "#91cc75", "#fac858", "#ee6666", "#73c0de", "#3ba272", "#fc8452", "#9a60b4", "#ea7ccc"}
+
+// An EChartsFigure is a chart, or a page of charts, that was built with go-echarts. [ECharts] makes one.
 type EChartsFigure struct {
 	title, what string
 	spec        echartsSpec
@@ -35,55 +46,90 @@ type EChartsFigure struct {
 }
 
 type echartsSpec struct {
+	Charts  []chartSpec `json:"charts"`
+	Scripts []string    `json:"scripts,omitempty"` // addresses of extensions and maps, without which nothing is drawn
+	Themes  []string    `json:"themes,omitempty"`  // addresses too
+}
+
+type chartSpec struct {
+	ID        string           `json:"id"`
 	Title     string           `json:"title"`
 	Option    json.RawMessage  `json:"option"`
 	Height    string           `json:"height"`
 	Theme     string           `json:"theme"`
 	Renderer  string           `json:"renderer"`
-	Scripts   []string         `json:"scripts,omitempty"` // addresses of extensions, maps and themes
 	Listeners []event.Listener `json:"listeners,omitempty"`
 	Functions []types.FuncStr  `json:"functions,omitempty"`
 	Notes     []string         `json:"notes,omitempty"`
 }
 
-// ECharts shows a chart that was built with go-echarts, as it is at this call. The chart fills the
-// width, follows the theme and takes the palette unless it has its own, and its JavaScript functions
-// and event listeners run. Maps, named themes, 3D, liquid and word-cloud charts load their extensions
-// from go-echarts' host, so they need the network; all others work offline.
+// ECharts shows a [Chart] that was built with go-echarts, or a *components.Page of them, as it is at
+// this call. A chart fills the width, follows the theme and takes the palette unless it has its own.
+// Its JavaScript runs as on go-echarts' own page: in one scope, with goecharts_ID and option_ID.
+//
+// Maps, 3D, liquid and word-cloud charts load their extensions from go-echarts' host, so they need the
+// network. So does a named theme, but without it the chart is drawn in ours.
 //
 // Both packages are named charts, so import go-echarts' under another name:
 //
 //	import echarts "github.com/go-echarts/go-echarts/v2/charts"
-func ECharts(chart Chart) EChartsFigure {
-	base := configuration(chart)
-	if base == nil {
-		return EChartsFigure{title: "go-echarts chart", err: errors.New("the chart is nil, or not one of go-echarts")}
+func ECharts(chart interface{ Validate() }) EChartsFigure {
+	f := EChartsFigure{title: "go-echarts chart"}
+	page, ok := chart.(*components.Page)
+	if !ok || page == nil {
+		f.err = f.add(chart)
+		return f
 	}
-	chart.Validate()
-	f := EChartsFigure{title: base.Title.Title, what: fmt.Sprintf("a %s chart", chart.Type())}
-	if f.title == "" {
-		f.title = "Untitled"
-	}
-	f.spec = echartsSpec{
-		Title: f.title, Height: base.Initialization.Height, Theme: base.Initialization.Theme, Renderer: base.Initialization.Renderer,
-		Listeners: slices.Clone(base.EventListeners), Functions: slices.Clone(base.JSFunctions.Fns),
-	}
-	assets := chart.GetAssets()
-	for _, address := range slices.Concat(assets.JSAssets.Values, assets.CustomizedJSAssets.Values) {
-		if path.Base(address) != opts.EchartsJS {
-			f.spec.Scripts = append(f.spec.Scripts, address)
+	var titles []string
+	for _, one := range page.Charts {
+		if f.err = f.add(one); f.err != nil {
+			return f
 		}
+		titles = append(titles, f.String())
 	}
-	option := chart.JSON()
-	if slices.Equal(base.Colors, echarts.NewLine().Colors) {
-		delete(option, "color") // go-echarts' default, which ours replaces
-	}
-	f.spec.Option, f.spec.Notes, f.err = encodeOption(option)
+	f.addScripts(page.CustomizedJSAssets.Values)
+	f.title, f.what = cmp.Or(page.PageTitle, "Untitled"), "a page of "+plural(len(titles), "chart")+": "+strings.Join(titles, " ")
 	return f
 }
 
+// add puts a chart at the end, and gives the figure its title.
+func (f *EChartsFigure) add(v any) (err error) {
+	chart, ok := v.(Chart)
+	base := configuration(v)
+	if !ok || base == nil {
+		return errors.New("the chart is nil, or not one of go-echarts")
+	}
+	chart.Validate()
+	f.title, f.what = cmp.Or(base.Title.Title, "Untitled"), fmt.Sprintf("a %s chart", chart.Type())
+	spec := chartSpec{
+		ID: base.ChartID, Title: f.title, Height: base.Initialization.Height, Theme: base.Initialization.Theme, Renderer: base.Initialization.Renderer,
+		Listeners: slices.Clone(base.EventListeners), Functions: slices.Clone(base.JSFunctions.Fns),
+	}
+	assets := chart.GetAssets()
+	f.addScripts(slices.Concat(assets.JSAssets.Values, assets.CustomizedJSAssets.Values))
+	option := chart.JSON()
+	if slices.Equal(base.Colors, defaultColors) {
+		delete(option, "color") // ours replace them
+	}
+	spec.Option, spec.Notes, err = encodeOption(option)
+	f.spec.Charts = append(f.spec.Charts, spec)
+	return err
+}
+
+func (f *EChartsFigure) addScripts(addresses []string) {
+	for _, address := range addresses {
+		list := &f.spec.Scripts
+		if path.Base(path.Dir(address)) == "themes" {
+			list = &f.spec.Themes
+		}
+		if path.Base(address) != opts.EchartsJS && !slices.Contains(*list, address) {
+			*list = append(*list, address)
+		}
+	}
+}
+
 // configuration returns the part that every go-echarts chart embeds, or nil.
-func configuration(chart Chart) *echarts.BaseConfiguration {
+func configuration(chart any) *echarts.BaseConfiguration {
 	v := reflect.Indirect(reflect.ValueOf(chart))
 	if v.Kind() != reflect.Struct {
 		return nil
@@ -190,13 +236,18 @@ func object(v any) map[string]any {
 
 // HTML returns the chart as a piece of HTML, or says why it cannot be drawn.
 func (f EChartsFigure) HTML() (string, error) {
-	if f.err == nil && f.spec.Option == nil {
+	if f.err == nil && len(f.spec.Charts) == 0 {
 		f.err = errNoData
 	}
 	if f.err != nil {
 		return "", failure(f.title, f.err)
 	}
-	return render(customRuntime, "echarts", f.title, f.String(), f.spec)
+	figure, err := render(customRuntime, "echarts", f.title, f.String(), f.spec)
+	if needs := slices.Concat(f.spec.Scripts, f.spec.Themes); err == nil && len(needs) > 0 {
+		// Export reads this, to warn that a report will lack them.
+		figure += `<span hidden data-takeaway-needs="` + html.EscapeString(strings.Join(needs, " ")) + `"></span>`
+	}
+	return figure, err
 }
 
 // String says what the chart is.

@@ -1,12 +1,13 @@
 package charts
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
 
 	echarts "github.com/go-echarts/go-echarts/v2/charts"
-	"github.com/go-echarts/go-echarts/v2/types"
+	"github.com/go-echarts/go-echarts/v2/opts"
 )
 
 // A HeatFigure is a table of numbers drawn as shaded cells. [HeatMap] makes one.
@@ -17,6 +18,7 @@ type HeatFigure struct {
 	rows           int
 	values         []number // column by column
 	highlights     []highlight
+	own            []userOptions
 	err            error
 }
 
@@ -66,6 +68,12 @@ func (h HeatFigure) Caption(text string) HeatFigure {
 	return h
 }
 
+// Options lays go-echarts' global options over the map's own, as [PlotFigure.Options] does.
+func (h HeatFigure) Options(options ...echarts.GlobalOpts) HeatFigure {
+	h.own = append(slices.Clip(h.own), globalOptions(options))
+	return h
+}
+
 // HTML returns the map as a self-contained piece of HTML, or says why it cannot be drawn.
 func (h HeatFigure) HTML() (string, error) { return drawingHTML(h, h.title) }
 
@@ -77,11 +85,20 @@ func (h HeatFigure) String() string {
 // highlightColors stand out from the blues of the scale.
 var highlightColors = []Color{Orange, Green, Purple, Gold}
 
+// colorScale shades the cells of a heat map by their third number.
+func colorScale() opts.VisualMap {
+	shades := []string{Color("shade-0").css(), Color("shade-1").css(), Color("shade-2").css(), Color("shade-3").css()}
+	return opts.VisualMap{
+		Type: "continuous", Dimension: "2", InRange: &opts.VisualMapInRange{Color: shades},
+		Orient: "horizontal", Left: "center", Bottom: "0",
+	}
+}
+
 func (h HeatFigure) scene() (scene, error) {
-	s := scene{kind: "heatmap", title: h.title, caption: h.caption, equal: true, empty: true}
-	s.x, s.y = axis{label: h.xLabel, tight: true}, axis{label: h.yLabel, tight: true}
-	if h.err != nil {
-		return s, h.err
+	s := scene{kind: "heatmap", title: h.title, caption: h.caption, own: h.own, empty: true}
+	s.x, s.y = axis{label: h.xLabel, cells: true}, axis{label: h.yLabel, cells: true}
+	if err := cmp.Or(h.err, checkOptions(h.own)); err != nil {
+		return s, err
 	}
 	groups := make([][][]any, 1+len(h.highlights)) // the shaded cells, then each highlight's
 	omitted := map[string]int{}
@@ -108,9 +125,9 @@ func (h HeatFigure) scene() (scene, error) {
 	}
 	s.noteOmitted("", "cell", omitted)
 	for i, data := range groups {
-		one := series{Role: roleCells, Option: echarts.SingleSeries{Name: h.valueLabel, Type: types.ChartHeatMap, Data: data}}
+		one := series{Role: roleCells, Name: h.valueLabel, data: data}
 		if i > 0 {
-			one.Option.Name, one.Color = h.highlights[i-1].name, highlightColors[(i-1)%len(highlightColors)]
+			one.Name, one.Color = h.highlights[i-1].name, highlightColors[(i-1)%len(highlightColors)]
 		}
 		s.series = append(s.series, one)
 	}

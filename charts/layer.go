@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+
+	echarts "github.com/go-echarts/go-echarts/v2/charts"
 )
 
 // A Color is one of a colour-blind-safe palette, with a shade for the light theme and one for the dark.
@@ -22,6 +24,12 @@ const (
 
 var palette = []Color{Blue, Orange, Green, Purple, Gold}
 
+// paper is the colour behind a figure.
+const paper Color = "paper"
+
+// css returns the name under which the theme holds the colour.
+func (c Color) css() string { return "var(--takeaway-" + string(c) + ")" }
+
 func (c Color) check() error {
 	if c != "" && c != Grey && !slices.Contains(palette, c) {
 		return fmt.Errorf("%q is not in the palette: use one of %v or grey", c, palette)
@@ -37,6 +45,7 @@ const (
 	roleScatter role = "scatter"
 	roleBars    role = "bars"
 	rolePolygon role = "polygon"
+	roleRegion  role = "region"
 	roleArrow   role = "arrow"
 	roleMark    role = "mark"
 	roleHLine   role = "hline"
@@ -53,15 +62,16 @@ type Layer struct {
 	name   string
 	points Points
 	style  style
-	steps  bool // of a line
+	own    []userOptions
 }
 
 type style struct {
 	Color    Color `json:"color,omitempty"`
-	Dashed   bool  `json:"dashed,omitempty"`
+	Dashed   bool  `json:"-"`
 	Dots     bool  `json:"dots,omitempty"`
 	Faint    bool  `json:"faint,omitempty"`
 	Labelled bool  `json:"labelled,omitempty"`
+	steps    bool
 }
 
 // Line joins the points in their order.
@@ -71,7 +81,7 @@ func Line(name string, points Points) Layer {
 
 // Steps is the [Line] that holds each y from its x up to the next x: a staircase.
 func Steps(name string, points Points) Layer {
-	return Layer{role: roleLine, name: name, points: points, steps: true}
+	return Layer{role: roleLine, name: name, points: points, style: style{steps: true}}
 }
 
 // Scatter draws a dot at each point.
@@ -103,7 +113,7 @@ func Between(name string, upper, lower Points) Layer {
 	if upper.names != nil || lower.names != nil {
 		corners.err = errors.New("there is no region between named values")
 	}
-	return Polygon(name, corners)
+	return Layer{role: roleRegion, name: name, points: corners}
 }
 
 // Segment is the [Line] from (x1, y1) to (x2, y2).
@@ -158,5 +168,11 @@ func (l Layer) Faint() Layer {
 // Labelled writes each point's coordinates beside it, or each bar's height above it, where there is room.
 func (l Layer) Labelled() Layer {
 	l.style.Labelled = true
+	return l
+}
+
+// Options lays go-echarts' series options over the layer's own: what they leave unset stays as it was.
+func (l Layer) Options(options ...echarts.SeriesOpts) Layer {
+	l.own = append(slices.Clip(l.own), seriesOptions(options))
 	return l
 }

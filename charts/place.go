@@ -6,10 +6,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-
-	echarts "github.com/go-echarts/go-echarts/v2/charts"
-	"github.com/go-echarts/go-echarts/v2/opts"
-	"github.com/go-echarts/go-echarts/v2/types"
 )
 
 // add puts a layer into the scene, and widens the axes to hold it.
@@ -45,20 +41,25 @@ func (s *scene) add(l Layer) error {
 		}
 		data = append(data, datum)
 	}
-	if len(omitted) > 0 && (l.role == rolePolygon || l.role == roleArrow) {
+	if len(omitted) > 0 && (l.role == rolePolygon || l.role == roleRegion || l.role == roleArrow) {
 		data = data[:0] // with a corner missing it would be another shape
 	}
 	s.noteOmitted(l.name, "point", omitted)
+	one := series{Role: l.role, Name: l.name, style: l.style, Own: l.own, data: data}
+	if l.role == roleLine {
+		one.Ordered = slices.IsSorted(xs)
+		one.Even = !s.x.log && !l.style.Dots && len(omitted) == 0 && evenlySpaced(xs)
+	}
 	if l.role == roleBars || s.x.names != nil {
 		s.makeRoomForBars(xs, l.role == roleBars)
 	}
-	s.series = append(s.series, series{Role: l.role, style: l.style, Option: seriesOption(l, data)})
+	s.series = append(s.series, one)
 	return nil
 }
 
 // place checks a layer and returns its points, with named ones moved to where the axis has their names.
 func (s *scene) place(l Layer) ([]point, error) {
-	if err := cmp.Or(l.points.err, l.style.Color.check()); err != nil {
+	if err := cmp.Or(l.points.err, l.style.Color.check(), checkOptions(l.own)); err != nil {
 		return nil, err
 	}
 	switch {
@@ -137,23 +138,4 @@ func (s *scene) makeRoomForBars(xs []float64, fromZero bool) {
 	}
 	s.x.cover(xs[0] - gap/2)
 	s.x.cover(xs[len(xs)-1] + gap/2)
-}
-
-// seriesOption returns the go-echarts series that draws a layer.
-func seriesOption(l Layer, data [][]any) echarts.SingleSeries {
-	option := echarts.SingleSeries{Name: l.name, Type: types.ChartCustom, Data: data}
-	switch l.role {
-	case roleLine:
-		option.Type = types.ChartLine
-		option.ConfigureSeriesOpts(echarts.WithLineChartOpts(opts.LineChart{ShowSymbol: opts.Bool(l.style.Dots)}))
-		if l.steps {
-			option.Step = "end"
-		}
-	case roleScatter, roleMark:
-		option.Type = types.ChartScatter
-	case roleBars:
-		option.Type = types.ChartBar
-		option.ConfigureSeriesOpts(echarts.WithBarChartOpts(opts.BarChart{BarGap: "8%", BarCategoryGap: "22%"}))
-	}
-	return option
 }

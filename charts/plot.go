@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	echarts "github.com/go-echarts/go-echarts/v2/charts"
 )
 
 // A PlotFigure is layers over two axes. [Plot] makes one.
@@ -13,6 +15,7 @@ type PlotFigure struct {
 	x, y           axis
 	equal          bool
 	layers         []Layer
+	own            []userOptions
 }
 
 // Plot draws layers over two labelled axes that fit them. It holds up to 200,000 points.
@@ -62,6 +65,14 @@ func (p PlotFigure) YRange(low, high float64) PlotFigure {
 	return p
 }
 
+// Options lays go-echarts' global options over the plot's own: what they leave unset stays as it was.
+//
+//	plot.Options(echarts.WithYAxisOpts(opts.YAxis{Inverse: opts.Bool(true)}))
+func (p PlotFigure) Options(options ...echarts.GlobalOpts) PlotFigure {
+	p.own = append(slices.Clip(p.own), globalOptions(options))
+	return p
+}
+
 // HTML returns the plot as a self-contained piece of HTML, or says why it cannot be drawn.
 func (p PlotFigure) HTML() (string, error) { return drawingHTML(p, p.title) }
 
@@ -86,8 +97,8 @@ func describe(title, what, caption string) string {
 }
 
 func (p PlotFigure) scene() (scene, error) {
-	s := scene{kind: "plot", title: p.title, caption: p.caption, x: p.x, y: p.y, equal: p.equal, empty: true}
-	if err := errors.Join(p.x.check("x"), p.y.check("y")); err != nil {
+	s := scene{kind: "plot", title: p.title, caption: p.caption, x: p.x, y: p.y, equal: p.equal, own: p.own, empty: true}
+	if err := errors.Join(p.x.check("x"), p.y.check("y"), checkOptions(p.own)); err != nil {
 		return s, err
 	}
 	if p.equal && p.x.log != p.y.log {

@@ -1,6 +1,7 @@
 package charts
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -13,7 +14,7 @@ import (
 )
 
 // plotFiles are the scripts that draw a plot on a stage.
-const plotFiles = "library scale labels series plot inspect stage"
+const plotFiles = "library option theme numbers axes labels plot inspect zoom stage"
 
 var drawingRuntime = page.Runtime{Mount: "mountDrawing", Files: plotFiles + " heatmap tree drawing", ECharts: true}
 
@@ -34,33 +35,57 @@ type scene struct {
 	shade          axis // the values of a heat map
 	equal          bool
 	series         []series
+	own            []userOptions
 	empty          bool
 }
 
-// A series is a go-echarts series, with what the runtime needs to dress it for the width and theme.
-type series struct {
-	Role role `json:"role"`
-	style
-	Option echarts.SingleSeries `json:"option"`
-}
-
-// The frames and the distinct series of a drawing or a slider, as the runtime reads them.
+// A sceneSpec is a drawing or a slider as the browser reads it. Each frame is a go-echarts chart, taken
+// apart so that what several frames hold is written once.
 type sceneSpec struct {
-	Frames []frameSpec       `json:"frames"`
-	Series []json.RawMessage `json:"series"`
-	Slider *sliderSpec       `json:"slider,omitempty"`
+	Frames  []frameSpec `json:"frames"`
+	Series  pool        `json:"series"`
+	Columns pool        `json:"columns"` // of the series' data
+	Slider  *sliderSpec `json:"slider,omitempty"`
 }
 
 type frameSpec struct {
-	Kind    string     `json:"kind"`
-	Title   string     `json:"title"`
-	Caption string     `json:"caption,omitempty"`
-	Notes   []string   `json:"notes,omitempty"`
-	Equal   bool       `json:"equal,omitempty"`
-	X       opts.XAxis `json:"x"`
-	Y       opts.XAxis `json:"y"`
-	Shade   [2]float64 `json:"shade"`
-	Series  []int      `json:"series"` // indexes into sceneSpec.Series
+	Kind    string          `json:"kind"`
+	Title   string          `json:"title"`
+	Caption string          `json:"caption,omitempty"`
+	Notes   []string        `json:"notes,omitempty"`
+	Equal   bool            `json:"equal,omitempty"`
+	Shade   [2]float64      `json:"shade"`
+	Option  json.RawMessage `json:"option"`
+	Own     []userOptions   `json:"own,omitempty"`
+	Series  []int           `json:"series"` // indexes into sceneSpec.Series
+}
+
+type seriesSpec struct {
+	series
+	Option  echarts.SingleSeries `json:"option"`
+	Columns []int                `json:"columns"` // indexes into sceneSpec.Columns
+}
+
+// A pool is a list of distinct values, as JSON.
+type pool struct {
+	Values  []json.RawMessage `json:"values"`
+	indexes map[string]int
+	err     error
+}
+
+// add returns the index of v.
+func (p *pool) add(v any) int {
+	encoded, err := json.Marshal(v)
+	p.err = cmp.Or(p.err, err)
+	index, ok := p.indexes[string(encoded)]
+	if !ok {
+		if p.indexes == nil {
+			p.indexes = map[string]int{}
+		}
+		index = len(p.Values)
+		p.indexes[string(encoded)], p.Values = index, append(p.Values, encoded)
+	}
+	return index
 }
 
 var errNoData = errors.New("there is no data to draw")
@@ -91,7 +116,7 @@ func failure(title string, err error) error {
 	return fmt.Errorf("charts: %q: %w", title, err)
 }
 
-// stage gives the scenes common axes and colours, and writes a series that several of them hold once.
+// stage gives the scenes common colours, common axes unless each is to refit them, and a common legend.
 func stage(scenes []scene, refit bool) (sceneSpec, error) {
 	if !slices.ContainsFunc(scenes, func(s scene) bool { return !s.empty }) {
 		if notes := scenes[0].notes; len(notes) > 0 {
@@ -105,9 +130,23 @@ func stage(scenes []scene, refit bool) (sceneSpec, error) {
 		y.join(s.y)
 		shade.join(s.shade)
 	}
-	var spec sceneSpec
 	colors := chooseColors(scenes)
-	written := map[string]int{}
+	colored := func(one series) series {
+		if one.Color == "" && takesColor(one) {
+			one.Color = colors[one.Name]
+		}
+		return one
+	}
+	legend := []legendEntry{}
+	listed := map[string]bool{}
+	for _, s := range scenes {
+		for _, one := range s.series {
+			if one.inLegend() && !listed[one.Name] {
+				legend, listed[one.Name] = append(legend, colored(one).legendEntry()), true
+			}
+		}
+	}
+	var spec sceneSpec
 	for _, s := range scenes {
 		if !refit {
 			s.x.join(x)
@@ -116,38 +155,51 @@ func stage(scenes []scene, refit bool) (sceneSpec, error) {
 		if s.equal {
 			s.x, s.y = s.x.atLeast(s.y.span()/3), s.y.atLeast(s.x.span()/5)
 		}
+		chart := newChart(echarts.WithXAxisOpts(s.x.xOption()), echarts.WithYAxisOpts(s.y.yOption()), echarts.WithLegendOpts(opts.Legend{Data: legend}))
+		if s.kind == "heatmap" {
+			chart.SetGlobalOptions(echarts.WithVisualMapOpts(colorScale()))
+		}
+		option, err := optionOf(chart)
+		if err != nil {
+			return sceneSpec{}, err
+		}
 		frame := frameSpec{
 			Kind: s.kind, Title: s.title, Caption: s.caption, Notes: s.notes, Equal: s.equal,
-			X: s.x.option(), Y: s.y.option(), Shade: [2]float64{shade.low, shade.high}, Series: []int{},
+			Shade: [2]float64{shade.low, shade.high}, Option: option, Own: s.own, Series: []int{},
 		}
 		for _, one := range s.series {
-			if one.Color == "" && takesColor(one) {
-				one.Color = colors[one.Option.Name]
-			}
-			encoded, err := json.Marshal(one)
-			if err != nil {
-				return sceneSpec{}, err
-			}
-			index, ok := written[string(encoded)]
-			if !ok {
-				index = len(spec.Series)
-				written[string(encoded)] = index
-				spec.Series = append(spec.Series, encoded)
-			}
-			frame.Series = append(frame.Series, index)
+			frame.Series = append(frame.Series, spec.add(colored(one)))
 		}
 		spec.Frames = append(spec.Frames, frame)
 	}
-	return spec, nil
+	return spec, cmp.Or(spec.Series.err, spec.Columns.err)
+}
+
+// add returns the index of a series. Its data go column by column, since frames mostly share their xs.
+func (spec *sceneSpec) add(s series) int {
+	columns := [][]any{make([]any, len(s.data))}
+	for row, datum := range s.data {
+		for i, v := range datum {
+			if i == len(columns) {
+				columns = append(columns, make([]any, len(s.data)))
+			}
+			columns[i][row] = v
+		}
+	}
+	one := seriesSpec{series: s, Option: s.option()}
+	for _, column := range columns {
+		one.Columns = append(one.Columns, spec.Columns.add(column))
+	}
+	return spec.Series.add(one)
 }
 
 // takesColor reports whether a series gets a colour of the palette without asking for one.
 func takesColor(s series) bool {
 	switch s.Role {
-	case roleLine, roleScatter, roleBars, rolePolygon:
+	case roleLine, roleScatter, roleBars, rolePolygon, roleRegion:
 		return !s.Faint
 	}
-	return s.Role == roleNodes && s.Option.Name != ""
+	return s.Role == roleNodes && s.Name != ""
 }
 
 // chooseColors gives each series name the colour that was asked for under that name, or else the next
@@ -162,17 +214,17 @@ func chooseColors(scenes []scene) map[string]Color {
 	for _, s := range all {
 		if s.Color != "" && takesColor(s) {
 			free = slices.DeleteFunc(free, func(c Color) bool { return c == s.Color })
-			if s.Option.Name != "" {
-				colors[s.Option.Name] = s.Color
+			if s.Name != "" {
+				colors[s.Name] = s.Color
 			}
 		}
 	}
 	for _, s := range all {
-		if s.Color == "" && takesColor(s) && colors[s.Option.Name] == "" {
+		if s.Color == "" && takesColor(s) && colors[s.Name] == "" {
 			if len(free) == 0 {
 				free = palette
 			}
-			colors[s.Option.Name], free = free[0], free[1:]
+			colors[s.Name], free = free[0], free[1:]
 		}
 	}
 	return colors
@@ -190,7 +242,7 @@ func plural(n int, noun string) string {
 func (s scene) size() int {
 	n := 0
 	for _, one := range s.series {
-		n += len(one.Option.Data.([][]any))
+		n += len(one.data)
 	}
 	return n
 }

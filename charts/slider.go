@@ -25,11 +25,12 @@ type sliderSpec struct {
 	Label string `json:"label"`
 	First int    `json:"first"`
 	Start int    `json:"start"`
+	Refit bool   `json:"refit,omitempty"`
 }
 
 // Slider shows frame(i) for the i from first to last that the reader picks, with buttons to step and
 // to play. The axes and colours are the same in every frame; each has its own title and caption. It
-// holds up to 1,000 frames and 2,000,000 points in all.
+// holds up to 1,000 frames and 2,000,000 points in all, whose numbers may take up to 48 MB as text.
 func Slider[D Drawing](label string, first, last int, frame func(i int) D) SliderFigure {
 	s := SliderFigure{label: label, first: first, last: last, start: first, title: label}
 	n := count(first, last)
@@ -93,7 +94,7 @@ func (s SliderFigure) HTML() (string, error) {
 	if err != nil {
 		return "", failure(s.title, err)
 	}
-	spec.Slider = &sliderSpec{Label: s.label, First: s.first, Start: s.start - s.first}
+	spec.Slider = &sliderSpec{Label: s.label, First: s.first, Start: s.start - s.first, Refit: s.refit}
 	return render(drawingRuntime, "slider", s.title, s.String(), spec)
 }
 

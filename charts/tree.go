@@ -5,13 +5,13 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-
-	echarts "github.com/go-echarts/go-echarts/v2/charts"
-	"github.com/go-echarts/go-echarts/v2/types"
 )
 
 // maxNodes is the most nodes that a tree holds.
 const maxNodes = 2000
+
+// maxTreeText stops a tree whose values grow, such as s+s, before they fill the memory.
+const maxTreeText = 48 << 20
 
 // A TreeFigure is a tree of values of type N, drawn from its root down. [Tree] makes one.
 type TreeFigure[N any] struct {
@@ -19,6 +19,7 @@ type TreeFigure[N any] struct {
 	values         []N
 	nodes          []node // a parent comes before its children
 	leaves         int
+	text           int              // bytes, in all that the nodes print as
 	colors         map[string]Color // of groups
 	err            error
 }
@@ -53,6 +54,10 @@ func (t *TreeFigure[N]) grow(value N, n node, depth int, children func(N) []N) f
 	}
 	index := len(t.nodes)
 	n.label = fmt.Sprint(value)
+	if t.text += len(n.label); t.text > maxTreeText {
+		t.err = fmt.Errorf("the nodes print as more than the limit of %d MB: draw the tree to a depth below %d", maxTreeText>>20, n.depth)
+		return 0
+	}
 	t.values, t.nodes = append(t.values, value), append(t.nodes, n)
 	var xs []float64
 	if n.depth < depth {
@@ -133,7 +138,7 @@ func (t TreeFigure[N]) String() string {
 }
 
 func (t TreeFigure[N]) scene() (scene, error) {
-	s := scene{kind: "tree", title: t.title, caption: t.caption, x: axis{}.within(0, 1), y: axis{tight: true}, empty: len(t.nodes) == 0}
+	s := scene{kind: "tree", title: t.title, caption: t.caption, x: axis{}.within(0, 1), y: axis{cells: true}, empty: len(t.nodes) == 0}
 	if t.err != nil {
 		return s, t.err
 	}
@@ -153,10 +158,9 @@ func (t TreeFigure[N]) scene() (scene, error) {
 	}
 	// In name order, so that a group has the same colour in every tree, whichever holds the root.
 	slices.Sort(names)
-	s.series = []series{{Role: roleEdges, Option: echarts.SingleSeries{Type: types.ChartCustom, Data: edges}}}
+	s.series = []series{{Role: roleEdges, data: edges}}
 	for _, name := range names {
-		option := echarts.SingleSeries{Name: name, Type: types.ChartScatter, Data: groups[name]}
-		s.series = append(s.series, series{Role: roleNodes, style: style{Color: t.colors[name]}, Option: option})
+		s.series = append(s.series, series{Role: roleNodes, Name: name, style: style{Color: t.colors[name]}, data: groups[name]})
 	}
 	return s, nil
 }

@@ -4,9 +4,11 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"strings"
 	"testing"
 
 	echarts "github.com/go-echarts/go-echarts/v2/charts"
+	"github.com/go-echarts/go-echarts/v2/components"
 	"github.com/go-echarts/go-echarts/v2/event"
 	"github.com/go-echarts/go-echarts/v2/opts"
 	"github.com/go-rod/rod/lib/input"
@@ -49,7 +51,49 @@ func TestOwnChartsOfOtherKinds(t *testing.T) {
 	}
 }
 
-func TestOwnChartLoadsItsThemeOrSaysThatItCannot(t *testing.T) {
+// The script is that of go-echarts' gauge example, with a shorter wait.
+func TestOwnScriptsShareOneScope(t *testing.T) {
+	gauge := echarts.NewGauge().SetGlobalOptions(inSVG).AddSeries("s", []opts.GaugeData{{Name: "work", Value: 43}})
+	gauge.AddJSFuncs(fmt.Sprintf(`setInterval(function () {
+		window.ticks = (window.ticks ?? 0) + 1;
+		option_%s.series[0].data[0].value = 77;
+		goecharts_%[1]s.setOption(option_%[1]s, true);
+	}, 20);`, gauge.ChartID))
+	bar := ownBar()
+	bar.SetGlobalOptions(inSVG, echarts.WithYAxisOpts(opts.YAxis{AxisLabel: &opts.AxisLabel{Formatter: opts.FuncOpts(`v => coins(v)`)}}))
+	bar.AddJSFuncs(`function coins(v) { return v + ' coins' }`, `const greeting = 'hello'`,
+		fmt.Sprintf(`document.getElementById('%s').dataset.said = greeting + option_%s.series[0].data[0].name`, bar.ChartID, gauge.ChartID))
+
+	page := show(t, charts.ECharts(components.NewPage().AddCharts(gauge, bar)))
+	drawnText(page, "77")
+	wantText(t, page, "[data-said=hellowork] svg text", "Games won", "4 coins")
+	page.MustEval(`() => document.querySelector("#f0").remove()`)
+	page.Until(`async () => { const before = ticks; await new Promise(later => setTimeout(later, 200)); return ticks === before }`)
+}
+
+func TestLabelsAreWhole(t *testing.T) {
+	bar := echarts.NewBar()
+	bar.SetGlobalOptions(inSVG, echarts.WithAnimation(false), echarts.WithYAxisOpts(opts.YAxis{Name: "stones left on the table"}))
+	bar.SetXAxis([]string{"a", "b", "c"}).AddSeries("s", []opts.BarData{{Value: 100}, {Value: 200}, {Value: 230}},
+		echarts.WithMarkLineNameTypeItemOpts(opts.MarkLineNameTypeItem{Type: "average"}))
+	long := strings.Repeat("a long name ", 6) + "ends"
+	page := show(t, charts.ECharts(bar), charts.Plot("T", "x", "the share of all starts that are lost",
+		charts.Line(long, charts.Indexed([]int{1, 2})), charts.HLine("176.67", 176.67), charts.Mark(long, 1, 2)))
+	page.Resize(340, 900)
+	page.MustReload()
+	drawnText(page, "176.67")
+	settle(page)
+	page.Snap("whole-labels")
+	cut := page.MustEval(`() => [...document.querySelectorAll("svg text")].filter(text => {
+		const own = text.getBoundingClientRect(), room = text.closest("svg").getBoundingClientRect();
+		return own.left < room.left - 1 || own.right > room.right + 1 || text.textContent.includes("...");
+	}).map(text => text.textContent).join()`).Str()
+	if cut != "" || strings.Count(text(page, "#f1 svg text"), "ends") != 2 {
+		t.Errorf("%q are cut, of %q", cut, text(page, "svg text"))
+	}
+}
+
+func TestOwnChartIsDrawnWithOrWithoutItsTheme(t *testing.T) {
 	host := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.Path != "/themes/chalk.js" {
 			http.NotFound(w, r)
@@ -63,9 +107,14 @@ func TestOwnChartLoadsItsThemeOrSaysThatItCannot(t *testing.T) {
 		bar.SetGlobalOptions(echarts.WithInitializationOpts(opts.Initialization{Theme: theme, AssetsHost: host.URL + "/", Renderer: "svg"}))
 		return charts.ECharts(bar)
 	}
-	page := open(t, `<script>define = Object.assign(() => {}, {amd: true})</script>`+htmlOf(t, themed("chalk"), themed("absent")))
+	mapped := ownBar()
+	mapped.AddCustomizedJSAssets(host.URL + "/maps/world.js")
+	page := open(t, `<script>define = Object.assign(() => {}, {amd: true})</script>`+htmlOf(t, themed("chalk"), themed("absent"), charts.ECharts(mapped)))
 	page.MustElement(`#f0 svg path[fill="#123456"]`)
-	wantText(t, page, "#f1 .takeaway-problem", "themes/absent.js", "could not be fetched")
+	page.MustElementR("#f1 .takeaway-notes", "The theme “absent” could not be fetched")
+	wantText(t, page, "#f1 svg text", "Games won")
+	page.MustElement(`#f1 [data-takeaway-needs$="themes/absent.js"]`)
+	page.MustElementR("#f2 .takeaway-problem", "maps/world.js, which could not be fetched")
 	if !page.MustEval(`() => define.amd && !window.echarts`).Bool() {
 		t.Error("loading a theme changed the page's globals")
 	}

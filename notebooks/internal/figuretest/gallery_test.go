@@ -29,6 +29,16 @@ func lostPairs(k int) charts.PlotFigure {
 		charts.Mark(last.String(), last.A, last.B).Color(charts.Orange)).Equal()
 }
 
+func crossing(target int) charts.PlotFigure {
+	x := autonim.Threshold(target)
+	return charts.Plot(fmt.Sprintf("E(x) reaches %d at x = %d", target, x), "coins x", "expected turns",
+		charts.Steps("E(x)", charts.Each(x-3, x+2, autonim.EFloat)).Dots(),
+		charts.HLine(fmt.Sprint(target, " turns"), target),
+		charts.Mark(fmt.Sprintf("E(%d) = %.5f", x, autonim.EFloat(x)), x, autonim.EFloat(x)))
+}
+
+func inverse(u float64) float64 { return 1 / u }
+
 func outcome(n int) string {
 	if halving.Lost(n) {
 		return "lost"
@@ -93,6 +103,11 @@ func gallery() []display.Figure {
 		charts.Tree("Every game from 12", 12, 3, halving.Moves).Group(outcome).Color("lost", charts.Orange).Edge(halve),
 		charts.Plot("What the methods cost", "method", "steps", charts.Bars("", charts.Named([]string{"brute force", "linear", "sublinear"}, []int{5e7, 1e4, 464})).Labelled()).LogY(),
 		charts.ECharts(ownBar()),
+		charts.Slider("target", 2, 15, crossing).Refit().Start(10),
+		charts.Plot("A sliver", "u", "height",
+			charts.Between("between the curve and the step", charts.Curve(1.0, 2, inverse), charts.XY([]int{1, 2}, []float64{0.5, 0.5})),
+			charts.Steps("1/k, for k the next whole number", charts.XY([]int{1, 2, 3}, []float64{1. / 2, 1. / 3, 1. / 3})).Labelled(),
+			charts.Line("1/u", charts.Curve(0.9, 3, inverse))),
 		charts.Board("Wythoff's game", wythoff.Position{A: 11, B: 14}, wythoff.Moves, wythoff.Lost).Grid("first pile", "second pile").
 			Caption("Take coins from one pile, or as many from each. Whoever takes the last coin wins."),
 		charts.Board("Bézout's game", bezout.Position{A: 34, B: 21}, bezout.Moves, bezout.Lost, bezout.Position{A: 12, B: 19}).Grid("a", "b"),

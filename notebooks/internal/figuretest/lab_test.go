@@ -86,6 +86,9 @@ func TestInJupyter(t *testing.T) {
 		t.Errorf("after a click and Enter the game has %d positions", moves)
 	}
 	n.Snap("lab-board")
+	awaitComputer(n.Page)
+	n.KeyActions().Press(input.ShiftLeft).Type(input.Enter).MustDo()
+	n.Until(`() => jupyterapp.shell.currentWidget.content.activeCellIndex === 3`) // Shift+Enter on a board moves on
 
 	awaitIn(n, 3, "mjx-mfrac")
 	wantText(t, n.Page, ".jp-OutputArea-output", "$1 or $2 <b>", "Work: done in")

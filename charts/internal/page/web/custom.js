@@ -1,22 +1,4 @@
-// Shows a chart that the user built with go-echarts.
-
-/** go-echarts marks the strings that hold JavaScript. */
-const scriptMark = /^__f__([^]*)__f__$/;
-
-/**
- * Copies an option, with the JavaScript in it run. Names and titles stay text whatever they hold.
- * @param {any} value
- * @param {(source: string) => unknown} run
- * @returns {any}
- */
-function revive(value, run, key = "") {
-  if (Array.isArray(value)) return value.map((item) => revive(item, run, key));
-  if (value && typeof value === "object")
-    return Object.fromEntries(Object.entries(value).map(([k, v]) => [k, revive(v, run, k)]));
-  const source =
-    typeof value === "string" && !["name", "text", "subtext", "data", "value"].includes(key) && scriptMark.exec(value);
-  return source ? run(source[1]) : value;
-}
+// Shows charts that the user built with go-echarts.
 
 /**
  * Loads the chart's extensions. They look for ECharts in a global, may bring one of their own, and
@@ -24,7 +6,7 @@ function revive(value, run, key = "") {
  * @param {ECharts} library
  * @param {string[]} addresses
  */
-function extend(library, addresses) {
+async function extend(library, addresses) {
   const load = async () => {
     const { echarts, define } = window;
     Object.assign(window, { echarts: library, define: undefined });
@@ -51,12 +33,13 @@ let extending = Promise.resolve();
 /**
  * Fills in what the user left open: the palette, a clear background, exact tooltips, and margins.
  * @param {Option} option
- * @param {CustomSpec} spec
+ * @param {boolean} themed whether a theme of the user's gives the colours
  * @param {Theme} theme
  */
-function dress(option, spec, theme) {
-  if (spec.theme === "white") {
-    option.color ??= ["blue", "orange", "green", "purple", "gold", "grey"].map(theme.color);
+function dress(option, themed, theme) {
+  if (matchMedia("(prefers-reduced-motion)").matches) option.animation = false;
+  if (!themed) {
+    option.color ??= [...palette, "grey"].map(theme.color);
     option.backgroundColor ??= "transparent";
   }
   option.textStyle ??= { fontFamily: theme.font };
@@ -75,13 +58,33 @@ function dress(option, spec, theme) {
     const [top, bottom] = [option.title?.subtext ? 84 : 68, option.dataZoom ? 76 : 52];
     option.grid ??= { left: option.visualMap ? 72 : 24, right: 32, top, bottom, containLabel: true };
   }
-  return option;
+}
+
+/**
+ * Widens the margins until no text sticks out at the sides, as the label at a mark line's end would.
+ * ECharts makes room for the ticks' texts alone, so the chart is drawn once and measured.
+ * @param {Chart} chart
+ * @param {Option} option
+ */
+function widenMargins(chart, option) {
+  const width = chart.getWidth();
+  chart.setOption({ ...option, title: [], legend: { ...option.legend, show: false }, toolbox: [], animation: false });
+  let [left, right] = [0, 0];
+  for (const shape of chart.getZr().storage.getDisplayList(true)) {
+    if (!shape.style.text) continue;
+    const box = shape.getBoundingRect().clone();
+    box.applyTransform(shape.transform);
+    [left, right] = [Math.max(left, 2 - box.x), Math.max(right, box.x + box.width + 2 - width)];
+  }
+  chart.clear();
+  option.grid.left += Math.min(left, width / 4);
+  option.grid.right += Math.min(right, width / 2);
 }
 
 /**
  * Lets the arrow keys move the tooltip: left and right along a series, up and down between series.
  * @param {HTMLElement} surface
- * @param {CustomSpec} spec
+ * @param {ChartSpec} spec
  * @param {() => Chart | undefined} chart
  */
 function stepWithKeys(surface, spec, chart) {
@@ -102,44 +105,92 @@ function stepWithKeys(surface, spec, chart) {
 }
 
 /**
+ * The script that go-echarts writes for a chart, but that start makes the chart and its option.
+ * @param {ChartSpec} spec
+ * @param {number} index
+ */
+function chartScript({ id, option, listeners, functions = [] }, index) {
+  const [chart, named] = ["goecharts_", "option_"].map((prefix) => prefix + id.replace(/[^\p{ID_Continue}$]/gu, "_"));
+  /** @type {string[]} */
+  const sources = [];
+  revive(option, (text) => scriptMark.test(text) && sources.push(expression(text)));
+  return [
+    `var ${chart} = takeaway.init(${index}), ${named} = takeaway.option(${index}, [${sources}]);`,
+    `${chart}.setOption(${named});`,
+    listening(chart, listeners),
+    ...functions.map((source) => source.replace(scriptMark, "$1")),
+  ]
+    .join("\n;")
+    .replaceAll("%MY_ECHARTS%", chart);
+}
+
+/**
  * @param {HTMLElement} root
  * @param {HTMLElement} body
  * @param {CustomSpec} spec
  */
-async function mountCustom(root, body, spec) {
-  const echarts = await extend(await loadLibrary(root), spec.scripts ?? []);
-  const surface = element("div", "chart", [], {
-    tabindex: 0,
-    role: "application",
-    "aria-label": `${spec.title}. The arrow keys read its values.`,
+async function mountCustom(root, body, { charts: specs, scripts = [], themes = [] }) {
+  const echarts = await extend(await loadLibrary(root), scripts);
+  /** @type {Chart[]} */
+  const charts = [];
+  const surfaces = specs.map((spec, i) => {
+    const label = `${spec.title}. The arrow keys read its values.`;
+    const surface = element("div", "chart", [], { id: spec.id, tabindex: 0, role: "application", "aria-label": label });
+    body.append(surface, element("div", "notes", [spec.notes?.join(" ") ?? ""]));
+    stepWithKeys(surface, spec, () => charts[i]);
+    return surface;
   });
-  body.append(surface, element("div", "notes", [spec.notes?.join(" ") ?? ""]));
-  /** @type {Chart | undefined} */
-  let chart;
-  let dark = false;
+
+  /** The user's timers end with the charts that they were set for. @type {number[]} */
+  const timers = [];
+  /** @type {(set: (...call: any[]) => number) => Function} */
+  const tracked = (set) => (/** @type {any[]} */ ...call) => timers[timers.push(set(...call)) - 1];
   const release = () => {
-    chart?.dispose();
-    chart = undefined;
+    for (const timer of timers.splice(0)) clearInterval(timer);
+    for (const chart of charts.splice(0)) chart.dispose();
   };
-  /** @param {string} source */
-  const run = (source) => evaluate(source.replaceAll("%MY_ECHARTS%", "chart"), { echarts, chart });
-  /** @param {string} source */
-  const value = (source) => run(`return (${source.replace(scriptMark, "$1").replace(/;\s*$/, "")}\n)`);
-  stepWithKeys(surface, spec, () => chart);
+  /** The themes that ECharts has. */
+  const known = new Set(["dark"]);
+  let dark = false;
 
   const draw = (/** @type {Theme} */ theme) => {
     const width = body.clientWidth;
-    surface.style.height = spec.height === "500px" ? clamp(width * 0.6, 320, 460) + "px" : spec.height;
-    if (surface.clientHeight === 0) surface.style.height = "400px"; // a percentage of nothing
-    if (chart && dark === theme.dark) return chart.resize({ width, height: surface.clientHeight });
+    surfaces.forEach((surface, i) => {
+      surface.style.height = specs[i].height === "500px" ? clamp(width * 0.6, 320, 460) + "px" : specs[i].height;
+      if (surface.clientHeight === 0) surface.style.height = "400px"; // a percentage of nothing
+    });
+    if (charts.length && dark === theme.dark)
+      return charts.forEach((chart, i) => chart.resize({ width, height: surfaces[i].clientHeight }));
     release();
     dark = theme.dark;
-    const name = spec.theme !== "white" ? spec.theme : dark && !spec.option.backgroundColor ? "dark" : null;
-    chart = echarts.init(surface, name, { renderer: spec.renderer });
-    chart.setOption(dress(revive(spec.option, value), spec, theme));
-    for (const { EventName, Query, Handler } of spec.listeners ?? [])
-      chart.on(EventName, ...[Query, Handler].filter(Boolean).map(value));
-    for (const source of spec.functions ?? []) run(source.replace(scriptMark, "$1"));
+    const init = (/** @type {number} */ i) => {
+      const { theme: name, option, renderer } = specs[i];
+      surfaces[i].style.background = known.has(name) ? "#fff" : ""; // a theme with no background is for white paper
+      const ours = dark && !option.backgroundColor ? "dark" : null;
+      return (charts[i] = echarts.init(surfaces[i], known.has(name) ? name : ours, { renderer }));
+    };
+    /** @type {(i: number, functions: unknown[]) => Option} */
+    const option = (i, functions) => {
+      const revived = revive(specs[i].option, (text) => (scriptMark.test(text) ? functions.shift() : text));
+      dress(revived, known.has(specs[i].theme), theme);
+      if (revived.grid && !specs[i].option.grid) widenMargins(charts[i], revived);
+      return revived;
+    };
+    const scope = { echarts, takeaway: { init, option }, setInterval: tracked(setInterval), setTimeout: tracked(setTimeout) };
+    evaluate(`{${specs.map(chartScript).join("\n;")}\n}`, scope);
   };
   follow(root, draw, release);
+
+  // The charts do not wait for their themes, which may never come.
+  for (const address of themes) {
+    const name = address.replace(/.*\/|\.js$/g, "");
+    const arrived = () => {
+      known.add(name);
+      if (charts.length === 0) return;
+      release();
+      draw(applyTheme(root));
+    };
+    const note = `The theme “${name}” could not be fetched, so the colours are the usual ones.`;
+    extend(echarts, [address]).then(arrived, () => body.append(element("div", "notes", [note])));
+  }
 }

@@ -1,50 +1,4 @@
-// A plot, heat map or tree with its title, legend and caption, and the slider that steps through several.
-
-/**
- * One legend for all the frames. Pressing an entry hides or shows its series.
- * @param {DrawingSpec} spec
- * @param {Set<string>} hidden
- * @param {() => void} redraw
- */
-function legend(spec, hidden, redraw) {
-  /** @type {Map<string, HTMLElement>} */
-  const entries = new Map();
-  for (const series of spec.series.filter(inLegend)) {
-    const name = series.option.name ?? "";
-    if (entries.has(name)) continue;
-    if (series.role === "cells" && !series.color) {
-      const [low, high] = spec.frames[0].shade.map((x) =>
-        valueText(Number.isInteger(x) ? x : Number(x.toPrecision(4))),
-      );
-      entries.set(
-        name,
-        element("span", "scale", [
-          name,
-          element("span", "", [low]),
-          element("span", "ramp"),
-          element("span", "", [high]),
-        ]),
-      );
-      continue;
-    }
-    const color = colorName(series);
-    const shape = { line: series.dashed ? "dashes" : "line", scatter: symbols[color], nodes: symbols[color] && "rect" }[
-      /** @type {string} */ (series.role)
-    ];
-    const swatch = element("span", "swatch", [], {
-      "data-shape": shape ?? (["bars", "polygon", "cells"].includes(series.role) ? "rect" : "circle"),
-      style: `color:var(--takeaway-${color})`,
-    });
-    const entry = element("button", "entry", [swatch, name], { type: "button", "aria-pressed": "true" });
-    entry.addEventListener("click", () => {
-      if (!hidden.delete(name)) hidden.add(name);
-      entry.ariaPressed = String(!hidden.has(name));
-      redraw();
-    });
-    entries.set(name, entry);
-  }
-  return element("div", "legend", [...entries.values()]);
-}
+// A plot, heat map or tree with its title and caption, and the slider that steps through several.
 
 /**
  * The slider and its buttons.
@@ -98,8 +52,13 @@ function sliderControls({ label, first, start }, count, show) {
  */
 async function mountDrawing(root, body, spec) {
   const stage = new Stage(await loadLibrary(root));
-  /** @type {Set<string>} */
-  const hidden = new Set();
+  /** @type {(index: number) => Series} */
+  const seriesAt = (index) => {
+    const series = spec.series.values[index];
+    const columns = series.columns.map((i) => spec.columns.values[i]);
+    series.data ??= columns[0].map((_, row) => columns.map((column) => column[row]));
+    return series;
+  };
   let frame = spec.frames[0];
   const title = element("span");
   const caption = element("div", "caption", [], { "aria-live": "polite" });
@@ -109,16 +68,18 @@ async function mountDrawing(root, body, spec) {
     caption.textContent = frame.caption ?? "";
     notes.textContent = frame.notes?.join(" ") ?? "";
     const layout = { plot: layoutPlot, heatmap: layoutHeatMap, tree: layoutTree }[frame.kind];
-    const series = frame.series.map((i) => spec.series[i]);
-    stage.draw(frame.title, (width, theme) => layout(frame, series, width, theme, hidden));
+    stage.redraw({ frame, series: frame.series.map(seriesAt), layout, tools: frame.kind !== "tree" });
   };
 
   // The longest title keeps its room, so that the slider does not move under the reader's finger.
   const longest = spec.frames.reduce((a, b) => (b.title.length > a.title.length ? b : a)).title;
-  body.append(element("div", "title", [title], { "data-longest": longest }), legend(spec, hidden, draw), stage.element);
+  const heading = element("div", "title", [title], { "data-longest": longest });
+  heading.hidden = frame.own?.some(({ option }) => option.title.text) ?? false; // ECharts draws the user's instead
+  body.append(heading, stage.element);
   if (spec.slider) {
     const controls = sliderControls(spec.slider, spec.frames.length, (index) => {
       frame = spec.frames[index];
+      if (spec.slider?.refit) stage.zoom.windows = wholeWindows;
       draw();
     });
     body.append(controls);

@@ -3,13 +3,17 @@
 /**
  * Draws one green line, and perhaps a dashed level with its name.
  * @param {Stage} stage
- * @param {{title: string, x: Axis, y: Axis, data: number[][], dots: boolean, level?: {name: string, y: number}}} trace
+ * @param {{title: string, x: Option, y: Option, data: number[][], dots: boolean, level?: {name: string, y: number}}} trace
  */
 function drawTrace(stage, { title, x, y, data, dots, level }) {
-  /** @type {Frame} */
-  const frame = { kind: "plot", title, x, y, shade: [0, 0], series: [] };
+  const line = { type: "line", color: "var(--takeaway-green)", symbol: "rect", showSymbol: dots };
   /** @type {Series[]} */
-  const series = [{ role: "line", color: "green", dots, option: { type: "line", data } }];
-  if (level) series.unshift({ role: "hline", option: { type: "custom", name: level.name, data: [[1, level.y]] } });
-  stage.draw(title, (width, theme) => layoutPlot(frame, series, width, theme, new Set(), 190));
+  const series = [{ role: "line", color: "green", dots, data, option: line }];
+  if (level) {
+    const lineStyle = { color: "var(--takeaway-muted)", width: 1.25 };
+    const markLine = { symbol: "none", label: { show: false }, lineStyle, data: [{ yAxis: level.y }] };
+    series.unshift({ role: "hline", name: level.name, data: [[1, level.y]], option: { type: "line", markLine } });
+  }
+  const frame = { title, option: { xAxis: [x], yAxis: [y] } };
+  stage.redraw({ frame, series, layout: (view) => layoutPlot({ ...view, tallest: 190 }) });
 }

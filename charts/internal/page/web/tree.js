@@ -7,67 +7,59 @@ const fullNodeHeight = 26;
 const edgeLabelShare = 0.62;
 
 /**
- * @param {any[]} datum
- * @param {Theme} theme
+ * @param {Datum} datum
+ * @param {View} view
  */
-function fullNodeWidth(datum, theme) {
-  return Math.max(fullNodeHeight, Math.min(textWidth(datum[2], theme, 13), 220) + 12);
+function fullNodeWidth(datum, view) {
+  return Math.max(fullNodeHeight, Math.min(textWidth(view, datum[2], 13), 220) + 12);
 }
 
 /**
  * The least width at which no two nodes or edge labels touch, at full size.
- * @param {Spot[][]} levels from left to right
- * @param {any[][]} edges
- * @param {Theme} theme
+ * @param {Datum[][]} levels from left to right
+ * @param {Datum[]} edges
+ * @param {View} view
  */
-function treeWidth(levels, edges, theme) {
+function treeWidth(levels, edges, view) {
   let needed = 0;
   for (const level of levels) {
-    level.forEach(({ datum }, i) => {
-      const [width, left] = [fullNodeWidth(datum, theme), level[i - 1]?.datum];
+    level.forEach((datum, i) => {
+      const [width, left] = [fullNodeWidth(datum, view), level[i - 1]];
       needed = Math.max(needed, (width / 2 + 2) / Math.min(datum[0], 1 - datum[0]));
-      if (left) needed = Math.max(needed, ((fullNodeWidth(left, theme) + width) / 2 + 4) / (datum[0] - left[0]));
+      if (left) needed = Math.max(needed, ((fullNodeWidth(left, view) + width) / 2 + 4) / (datum[0] - left[0]));
     });
   }
   const worded = edges.filter((edge) => edge[3]).sort((a, b) => a[1] - b[1] || a[0] - b[0]);
-  const middle = (/** @type {any[]} */ edge) => edge[2] + (edge[0] - edge[2]) * edgeLabelShare;
+  const middle = (/** @type {Datum} */ edge) => edge[2] + (edge[0] - edge[2]) * edgeLabelShare;
   worded.forEach((edge, i) => {
     const left = worded[i - 1];
     if (left?.[1] === edge[1])
-      needed = Math.max(needed, (textWidth(left[3] + edge[3], theme, 11) / 2 + 8) / (middle(edge) - middle(left)));
+      needed = Math.max(needed, (textWidth(view, left[3] + edge[3], 11) / 2 + 8) / (middle(edge) - middle(left)));
   });
   return needed;
 }
 
 /** @type {Layout} */
-function layoutTree(frame, all, room, theme, hidden) {
-  const [edges, ...groups] = all;
-  const edgeData = edges.option.data ?? [];
-  /** @type {Spot[][]} */
-  const levels = Array.from({ length: frame.y.max + 1 }, () => []);
-  for (const series of groups)
-    for (const datum of series.option.data ?? []) levels[datum[1]].push({ x: 0, y: 0, datum, series });
-  for (const level of levels) level.sort((a, b) => a.datum[0] - b.datum[0]);
+function layoutTree(view) {
+  const { theme, width: room } = view;
+  const [{ data: edgeData }, ...groups] = view.series;
+  const deepest = view.option.yAxis[0].max;
+  /** @type {Datum[][]} */
+  const levels = Array.from({ length: deepest + 1 }, () => []);
+  for (const datum of groups.flatMap(({ data }) => data).sort((a, b) => a[0] - b[0])) levels[datum[1]].push(datum);
 
   // A tree that is too wide shrinks while it stays legible, and then scrolls.
-  const needed = treeWidth(levels, edgeData, theme);
+  const needed = treeWidth(levels, edgeData, view);
   const zoom = clamp(room / needed, 0.76, 1);
   const nodeHeight = fullNodeHeight * zoom;
-  const nodeWidth = (/** @type {any[]} */ datum) => fullNodeWidth(datum, theme) * zoom;
+  const nodeWidth = (/** @type {Datum} */ datum) => fullNodeWidth(datum, view) * zoom;
   const width = Math.max(room, Math.floor(needed * zoom));
   const inner = Math.min(width, Math.max(needed * 3, 420));
   const step = Math.max(edgeData.some((edge) => edge[3]) ? 76 : 44, Math.min(68, 420 / levels.length));
-  const box = {
-    left: (width - inner) / 2,
-    top: fullNodeHeight / 2 + 8,
-    width: inner,
-    height: Math.max(frame.y.max, 1) * step,
-  };
-  const at = (/** @type {number} */ x, /** @type {number} */ depth) => ({
-    x: box.left + x * inner,
-    y: box.top + depth * step,
-  });
-  for (const spot of levels.flat()) Object.assign(spot, at(spot.datum[0], spot.datum[1]));
+  const margin = fullNodeHeight / 2 + 8;
+  const grid = { left: (width - inner) / 2, top: view.top + margin - step / 2, width: inner, height: levels.length * step };
+  /** @type {(x: number, depth: number) => Point} */
+  const at = (x, depth) => ({ x: grid.left + x * inner, y: view.top + margin + depth * step });
 
   const renderItem = (/** @type {{dataIndex: number}} */ item) => {
     const [x, depth, parentX, text] = edgeData[item.dataIndex];
@@ -97,7 +89,7 @@ function layoutTree(frame, all, room, theme, hidden) {
     return { type: "group", children: text ? [line, label] : [line] };
   };
   const nodes = groups.map((series) => {
-    const color = series.color && !hidden.has(series.option.name ?? "") ? series.color : "";
+    const color = series.color && view.option.legend.selected[series.name ?? ""] !== false ? series.color : "";
     // The box is the label's own, so that it fits the text and has round ends at any width.
     const label = {
       show: true,
@@ -112,37 +104,26 @@ function layoutTree(frame, all, room, theme, hidden) {
       backgroundColor: theme.color(color ? color + "-wash" : "panel"),
       borderColor: theme.color(color || "axis"),
       borderWidth: 1.5,
-      borderRadius: symbols[color] ? 4 : nodeHeight / 2,
+      borderRadius: ["orange", "green", "purple"].includes(color) ? 4 : nodeHeight / 2,
     };
-    const data = (series.option.data ?? []).map((value) => ({ value, label: { width: nodeWidth(value) } }));
-    return {
-      ...series.option,
-      data,
-      label,
-      symbolSize: 1,
-      itemStyle: { color: "transparent", opacity: 1 },
-      z: 3,
-      silent: true,
-    };
+    const data = series.data.map((value) => ({ value, label: { width: nodeWidth(value) } }));
+    return { type: "scatter", data, label, symbolSize: 1, itemStyle: { color: "transparent", opacity: 1 } };
   });
 
   return {
     option: {
-      grid: box,
-      xAxis: { ...frame.x, show: false },
-      yAxis: { ...frame.y, max: Math.max(frame.y.max, 1), inverse: true, show: false },
-      series: [{ ...edges.option, renderItem, silent: true, progressive: 0 }, ...nodes],
+      grid,
+      legend: { left: (width - room) / 2, width: room },
+      xAxis: [{ show: false }],
+      yAxis: [{ inverse: true, show: false }],
     },
+    series: [{ type: "custom", data: edgeData, renderItem }, ...nodes],
     width,
-    height: Math.ceil(2 * box.top + frame.y.max * step),
-    tracks: levels.reverse(),
-    ring: ({ datum }) => [nodeWidth(datum) + 6, nodeHeight + 6],
-    explain: ({ datum, series }) => [
-      [datum[2], ""],
-      ["depth", String(datum[1])],
-      .../** @type {[string, string, string][]} */ (
-        series.color ? [[series.option.name, "", theme.color(series.color)]] : []
-      ),
-    ],
+    height: Math.ceil(view.top + 2 * margin + deepest * step),
+    survey: (locate) => ({
+      tracks: inRows(groups.flatMap(({ data }, i) => locate(i + 1, data))),
+      ring: ({ datum }) => [nodeWidth(datum) + 6, nodeHeight + 6],
+      explain: ({ datum, series }) => [{ name: datum[2] }, { name: "depth", value: String(datum[1]) }, series],
+    }),
   };
 }

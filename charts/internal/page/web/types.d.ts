@@ -3,17 +3,30 @@
 
 type Option = Record<string, any>;
 
+/** Something that ECharts' drawing library draws. */
+type Shape = object;
+
 interface Chart {
   setOption(option: Option, replace?: boolean): void;
-  getOption(): Option;
+  clear(): void;
+  getWidth(): number;
+  getHeight(): number;
   resize(size: { width: number; height: number }): void;
   dispatchAction(action: Option): void;
-  on(event: string, ...queryAndHandler: unknown[]): void;
+  on(event: string, handler: (event: Option) => void): void;
+  renderToCanvas(settings: Option): HTMLCanvasElement;
   dispose(): void;
+  // ECharts does not promise these three, so check their uses when its version changes.
+  getZr(): any;
+  getModel(): any;
+  getViewOfComponentModel(model: unknown): any;
 }
 
 interface ECharts {
-  init(element: HTMLElement, theme?: string | null, settings?: Option): Chart;
+  init(element: HTMLElement | null, theme?: Option | string | null, settings?: Option): Chart;
+  format: { getTextRect(text: string, font: string): Box };
+  helper: { createScale(extent: number[], axis: Option): any };
+  graphic: Record<"Text" | "Polygon" | "BoundingRect", any>;
 }
 
 interface Window {
@@ -29,141 +42,138 @@ interface Theme {
   color(name: string): string;
 }
 
-interface Axis {
-  name?: string;
-  type: "value" | "log";
-  min: number;
-  max: number;
-  minInterval?: number;
-  data?: string[];
+/** x, y, and then what a series' role adds: exact texts, a value, a label. */
+type Datum = any[];
+
+interface Listener {
+  EventName: string;
+  Query: string;
+  Handler: string;
+}
+
+/** What one call of an Options method adds. */
+interface UserOptions {
+  option: Option;
+  height?: number;
+  listeners?: Listener[];
 }
 
 interface Series {
-  role: "line" | "scatter" | "bars" | "polygon" | "arrow" | "mark" | "hline" | "vline" | "cells" | "nodes" | "edges";
+  role: "line" | "scatter" | "bars" | "polygon" | "region" | "arrow" | "mark" | "hline" | "vline" | "cells" | "nodes" | "edges";
+  name?: string;
   color?: string;
-  dashed?: boolean;
   dots?: boolean;
   faint?: boolean;
   labelled?: boolean;
-  /** A datum is x, y, and then what its role adds: exact texts, a value, a label. */
-  option: { name?: string; type: string; data?: any[][] };
+  /** Whether x rises along a line, and whether it does so in equal steps. */
+  ordered?: boolean;
+  even?: boolean;
+  option: Option;
+  own?: UserOptions[];
+  data: Datum[];
 }
 
 interface Frame {
-  kind: "plot" | "heatmap" | "tree";
   title: string;
-  caption?: string;
-  notes?: string[];
   equal?: boolean;
-  x: Axis;
-  y: Axis;
-  shade: [number, number];
-  series: number[];
+  shade?: [number, number];
+  option: Option;
+  own?: UserOptions[];
 }
 
 interface DrawingSpec {
-  frames: Frame[];
-  series: Series[];
-  slider?: { label: string; first: number; start: number };
+  frames: (Frame & { kind: "plot" | "heatmap" | "tree"; caption?: string; notes?: string[]; series: number[] })[];
+  series: { values: (Series & { columns: number[] })[] };
+  columns: { values: unknown[][] };
+  slider?: { label: string; first: number; start: number; refit?: boolean };
 }
 
-interface Box {
-  left: number;
+/** What a stage draws. */
+interface Scene {
+  frame: Frame;
+  series: Series[];
+  layout: Layout;
+  tools?: boolean;
+}
+
+/** A scene at one width, theme and zoom. */
+interface View {
+  echarts: ECharts;
+  theme: Theme;
+  frame: Frame;
+  series: Series[];
+  /** The frame's, with the user's over it and the axes zoomed. */
+  option: Option;
+  width: number;
+  /** The room that the title, the legend and the toolbox take. */
   top: number;
+  bottom: number;
+  toolsWidth: number;
+  /** The height inside the axes, if it is not left to the layout. */
+  tallest?: number;
+}
+
+type Layout = (view: View) => Picture;
+
+/** What a layout adds to the options of the frame and of each series. */
+interface Picture {
+  option: Option;
+  series: Option[];
+  width: number;
+  height: number;
+  survey(locate: Locate, box: Box): Survey;
+}
+
+interface Point {
+  x: number;
+  y: number;
+}
+
+interface Box extends Point {
   width: number;
   height: number;
 }
 
 /** A place in a picture that the pointer or the arrow keys can inspect. */
-interface Spot {
-  x: number;
-  y: number;
-  datum: any[];
+interface Spot extends Point {
+  datum: Datum;
   series: Series;
 }
 
-/** A frame laid out for one width and theme. */
-interface Picture {
-  option: Option;
-  width: number;
-  height: number;
-  /** Left and right move along a track; up moves to the next. */
-  tracks: Spot[][];
-  /** The lines of a spot's tooltip: a name, a value and perhaps a colour. */
-  explain(spot: Spot): [string, string, string?][];
-  /** The size of the ring around an inspected spot, if it is not a small circle. */
-  ring?(spot: Spot): [number, number];
+/** Where ECharts has drawn some data of the series with that index. */
+type Locate = (index: number, data: Datum[]) => Spot[];
+
+interface TipLine {
+  name?: string;
+  value?: string;
+  color?: string;
 }
 
-type Layout = (frame: Frame, series: Series[], width: number, theme: Theme, hidden: Set<string>) => Picture;
+/** What is known of a picture once it is drawn. */
+interface Survey {
+  /** Left and right move along a track; up moves to the next. */
+  tracks: Spot[][];
+  explain(spot: Spot): TipLine[];
+  /** The size of the ring around an inspected spot, if it is not a small circle. */
+  ring?(spot: Spot): number[];
+  /** To draw on top. */
+  shapes?: Shape[];
+}
 
-interface CustomSpec {
+interface ChartSpec {
+  id: string;
   title: string;
   option: Option;
   height: string;
   theme: string;
   renderer: string;
-  scripts?: string[];
-  listeners?: { EventName: string; Query: string; Handler: string }[];
+  listeners?: Listener[];
   functions?: string[];
   notes?: string[];
 }
 
-interface TableSpec {
-  title: string;
-  caption: string;
-  labels: string[];
-  piles?: number[][];
-  steps: number[][];
-}
-
-interface BoardSpec extends TableSpec {
-  view: "list" | "piles" | "grid" | "number";
-  names?: string[];
-  starts: number[];
-  lost: boolean[];
-  best: number[];
-  phrases?: string[];
-  says?: number[][];
-}
-
-/** A game as a view draws it. */
-interface Situation {
-  /** The positions so far; the last is the present one. */
-  path: number[];
-  /** Whether the reader made the move that led to path[i]. */
-  yours(i: number): boolean;
-  /** Where the reader may move now. */
-  options: number[];
-  hinted: number;
-}
-
-interface BoardView {
-  element: HTMLElement;
-  draw(situation: Situation): void;
-}
-
-interface RobotsSpec extends TableSpec {
-  turns: number;
-  firstWins: number;
-}
-
-interface AnswerSpec {
-  question: string;
-  want: string;
-  tolerance: string;
-  hints: string[];
-  slips: { value: string; remark: string }[];
-  explanation: string;
-}
-
-/** n/d, with d > 0. */
-interface Fraction {
-  n: bigint;
-  d: bigint;
-}
-
-/** One way to read a typed number, and the decimal marks that it takes the text to have. */
-interface Reading extends Fraction {
-  marks: string;
+interface CustomSpec {
+  charts: ChartSpec[];
+  scripts?: string[];
+  themes?: string[];
 }
