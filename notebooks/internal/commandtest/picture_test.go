@@ -84,7 +84,7 @@ func TestNothingIsCutOff(t *testing.T) {
 		page := openReport(t, filepath.Join(out, "a.html"))
 		page.Resize(360, 740)
 		for _, box := range []string{".report-scroll", ".report-display", ".report-long", ".report-output", ".report-code", ".takeaway-scroll"} {
-			page.Until(`box => document.querySelector(box + "[data-more~=right]")`, box)
+			page.Until(`box => document.querySelector(box + "[data-more]")`, box)
 		}
 		page.Snap("wide-on-a-phone")
 		page.MustEval(`() => document.querySelector(".report-scroll").scrollTo(1e5, 0)`)

@@ -69,7 +69,7 @@ type pen struct {
 // The first colours of a terminal. As ink they follow the theme, where the text has no paper of its own.
 var (
 	themeColours = [8]string{"", "red", "green", "yellow", "blue", "magenta", "cyan", ""}
-	fixedColours = [8]string{"#3e424d", "#e75c58", "#00a250", "#ddb62b", "#208ffb", "#d160c4", "#60c6c8", "#c5c1b4"}
+	fixedColours = [8]string{"#3e424d", "#e75c58", "#00a250", "#ddb62b", "#208ffb", "#d160c4", "#60c6c8", "#f2f0ea"}
 )
 
 // colour returns one of a terminal's 256 colours: 8, their bright twins, a cube of 6 by 6 by 6, and 24 greys.
