@@ -57,8 +57,8 @@ func (c *CrashCatcher) Print(stream string, text []byte) {
 			c.timer.Stop() // it takes seconds to walk a stack that has overflowed
 		}
 	}
-	// The runtime takes seconds over many goroutines or many lines of a panic, and indents both.
-	if bytes.Contains(text, []byte("\t")) && c.timer.Stop() {
+	// The runtime can take seconds over one long line, or over many, which it indents.
+	if (bytes.Contains(text, []byte("\t")) || !bytes.Contains(text, []byte("\n"))) && c.timer.Stop() {
 		c.timer.Reset(crashWait)
 	}
 	c.hold(text)
