@@ -36,11 +36,19 @@ var (
 // A Game is a set of rules with the positions solved so far. Make one with [New] or [Sum].
 // It is not safe for concurrent use.
 type Game[P comparable] struct {
-	moves  func(P) []P
+	rules  rules[P]
 	misere bool
 	limit  int
 	values map[P]value
 }
+
+// rules lists the positions one move away. It is no func, so that a sum need not be a closure,
+// which a notebook could not keep from one cell to the next.
+type rules[P any] interface{ moves(P) []P }
+
+type movesFunc[P any] struct{ list func(P) []P }
+
+func (f *movesFunc[P]) moves(p P) []P { return f.list(p) }
 
 // New returns the game in which moves(p) lists the positions one move from p.
 // The list is empty when the game is over, and must be the same each time it is asked for.
@@ -48,30 +56,31 @@ func New[P comparable](moves func(P) []P) *Game[P] {
 	if moves == nil {
 		panic(errors.New("game.New: the moves function is nil"))
 	}
-	return &Game[P]{moves: moves, limit: DefaultLimit}
+	return &Game[P]{rules: &movesFunc[P]{moves}, limit: DefaultLimit}
 }
 
 // Misere returns the game with the same moves in which whoever makes the last move loses.
 func (g *Game[P]) Misere() *Game[P] {
-	return &Game[P]{moves: g.moves, misere: true, limit: g.limit}
+	return &Game[P]{rules: g.rules, misere: true, limit: g.limit}
 }
 
 // WithLimit returns the same game with room for the given number of positions.
 // One search may also examine 40 moves, and hold 4 in memory, for each position allowed.
+// The strings in its positions may take 128 bytes for each, or 256 MiB if that is more.
 func (g *Game[P]) WithLimit(positions int) *Game[P] {
 	if positions < 1 {
 		panic(fmt.Errorf("game.WithLimit: the limit must be at least 1, but is %d", positions))
 	}
-	return &Game[P]{moves: g.moves, misere: g.misere, limit: min(positions, maxLimit)}
+	return &Game[P]{rules: g.rules, misere: g.misere, limit: min(positions, maxLimit)}
 }
 
 // Moves returns the positions one move from p, each once, in the order that the rules give.
 func (g *Game[P]) Moves(p P) []P {
-	if g == nil || g.moves == nil {
+	if g == nil || g.rules == nil {
 		panic(errNoRules)
 	}
 	seen := map[P]bool{}
-	return slices.DeleteFunc(slices.Clone(g.moves(p)), func(q P) bool {
+	return slices.DeleteFunc(slices.Clone(g.rules.moves(p)), func(q P) bool {
 		repeated := seen[q]
 		seen[q] = true
 		return repeated
@@ -109,7 +118,7 @@ func (g *Game[P]) Positions(start P) []P {
 	g.value(start) // the search finds any cycle or excess before the walk below can
 	found, seen := []P{start}, map[P]bool{start: true}
 	for i := 0; i < len(found); i++ {
-		for _, q := range g.moves(found[i]) {
+		for _, q := range g.rules.moves(found[i]) {
 			if !seen[q] {
 				seen[q] = true
 				found = append(found, q)

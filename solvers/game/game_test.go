@@ -5,6 +5,7 @@ import (
 	"math"
 	"runtime/debug"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/takeaway/takeaway/solvers/game"
@@ -213,4 +214,14 @@ func TestBadInput(t *testing.T) {
 		"is a cycle of length 2":     func() { game.New(func(n int) []int { return []int{-n} }).Positions(1) },
 		"check that every game ends": func() { game.New(func(n int) []int { return []int{n - 1} }).WithLimit(99).Grundy(1) },
 	})
+}
+
+func TestGrowingPositionsReachALimit(t *testing.T) {
+	long := strings.Repeat("a", 1<<22) // of which each position is a longer part
+	grow := game.New(func(s string) []string { return []string{long[:len(s)+1<<12]} })
+	for _, err := range []error{grow.Solve(""), game.Sum(game.New(takeUpTo(1)), grow).Solve(game.Pair[int, string]{})} {
+		if solvertest.Fails(t, err, "bytes of text"); !errors.Is(err, game.ErrLimit) || len(err.Error()) > 400 {
+			t.Errorf("%.500v is not a short ErrLimit", err)
+		}
+	}
 }

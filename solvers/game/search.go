@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"reflect"
 	"slices"
 	"strings"
 )
@@ -15,6 +16,9 @@ const (
 	// These bound one search, as multiples of the limit on positions.
 	movesExamined = 40
 	movesHeld     = 4
+	// So does one whose positions are ever longer strings.
+	textHeld  = 128
+	leastText = 256 << 20
 )
 
 var errNoRules = errors.New("game: this Game has no rules; make it with game.New")
@@ -44,13 +48,15 @@ type search[P comparable] struct {
 	moves    []P
 	options  []value // parallel to moves
 	examined int64
+	mayGrow  bool  // positions may hold strings
+	text     int64 // the bytes of those
 	grundies []int // scratch for Mex
 }
 
 // Solve searches all positions that can be reached from start. Its error wraps [ErrCycle] and
 // names the cycle, or wraps [ErrLimit]. After it returns nil, no question about start panics.
 func (g *Game[P]) Solve(start P) error {
-	if g == nil || g.moves == nil {
+	if g == nil || g.rules == nil {
 		return errNoRules
 	}
 	if v, known := g.values[start]; known {
@@ -62,7 +68,7 @@ func (g *Game[P]) Solve(start P) error {
 	if g.values == nil {
 		g.values = map[P]value{}
 	}
-	s := search[P]{game: g}
+	s := search[P]{game: g, mayGrow: mayHoldText(reflect.TypeFor[P]())}
 	defer s.abandon() // also when the rules panic
 	err := s.run(start)
 	if errors.Is(err, ErrLimit) {
@@ -103,12 +109,18 @@ func (s *search[P]) enter(p P) error {
 	if len(g.values) >= g.limit {
 		return s.tooLarge(int64(g.limit), "positions", p)
 	}
+	if s.mayGrow {
+		s.text += textIn(reflect.ValueOf(p))
+		if most := max(textHeld*int64(g.limit), leastText); s.text > most {
+			return s.tooLarge(most, "bytes of text in positions", p)
+		}
+	}
 	g.values[p] = value{grundy: onPath}
 	if _, stored := g.values[p]; !stored {
 		return fmt.Errorf("game: the position %v is not equal to itself, so it must hold a NaN", p)
 	}
 	s.path = append(s.path, frame[P]{p, len(s.moves), len(s.moves)})
-	moves := g.moves(p)
+	moves := g.rules.moves(p)
 	if most := movesHeld * int64(g.limit); int64(len(s.moves)+len(moves)) > most {
 		return s.tooLarge(most, "moves in memory", p)
 	}
@@ -159,8 +171,8 @@ func (s *search[P]) abandon() {
 }
 
 func (s *search[P]) tooLarge(most int64, what string, at P) error {
-	return fmt.Errorf("game: %w: over %d %s, the latest at %v; check that every game ends, or raise the limit with WithLimit",
-		ErrLimit, most, what, at)
+	return fmt.Errorf("game: %w: over %d %s, the latest at %.200s; check that every game ends, or raise the limit with WithLimit",
+		ErrLimit, most, what, fmt.Sprint(at))
 }
 
 // cycleAt names the part of the path that leads from p back to p, leaving out the middle of a long one.

@@ -26,14 +26,20 @@ func Sum[P, Q comparable](left *Game[P], right *Game[Q]) *Game[Pair[P, Q]] {
 	if left.misere || right.misere {
 		panic(errors.New("game.Sum: a part is misère, but only the whole sum has a last move; use Sum(left, right).Misere()"))
 	}
-	moves := func(at Pair[P, Q]) (next []Pair[P, Q]) {
-		for _, p := range left.moves(at.Left) {
-			next = append(next, Pair[P, Q]{p, at.Right})
-		}
-		for _, q := range right.moves(at.Right) {
-			next = append(next, Pair[P, Q]{at.Left, q})
-		}
-		return next
+	return &Game[Pair[P, Q]]{rules: &sum[P, Q]{left.rules, right.rules}, limit: max(left.limit, right.limit)}
+}
+
+type sum[P, Q comparable] struct {
+	left  rules[P]
+	right rules[Q]
+}
+
+func (s *sum[P, Q]) moves(at Pair[P, Q]) (next []Pair[P, Q]) {
+	for _, p := range s.left.moves(at.Left) {
+		next = append(next, Pair[P, Q]{p, at.Right})
 	}
-	return New(moves).WithLimit(max(left.limit, right.limit))
+	for _, q := range s.right.moves(at.Right) {
+		next = append(next, Pair[P, Q]{at.Left, q})
+	}
+	return next
 }
