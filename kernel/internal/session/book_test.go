@@ -130,6 +130,10 @@ func (b *book) text() string {
 		_, text, _ := strings.Cut(event, ":")
 		out.WriteString(text)
 	}
+	for _, d := range b.displays {
+		html, _ := d.Data["text/html"].(string)
+		out.WriteString(html)
+	}
 	return out.String() + b.failure()
 }
 

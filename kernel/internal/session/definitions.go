@@ -27,7 +27,7 @@ func (x *execution) list(context.Context, cell.Command) error {
 		lines []string
 	}{
 		{"Imports", imports}, {"Constants", names[token.CONST]}, {"Types", names[token.TYPE]},
-		{"Variables", names[token.VAR]}, {"Functions", names[token.FUNC]}, {"Kept values", x.short.listing()},
+		{"Variables", names[token.VAR]}, {"Functions", names[token.FUNC]}, {"Kept values", x.short.Listing()},
 	} {
 		if len(group.lines) > 0 {
 			x.say("%s:\n  %s", group.title, strings.Join(slices.Sorted(slices.Values(group.lines)), "\n  "))
@@ -44,11 +44,11 @@ func (x *execution) list(context.Context, cell.Command) error {
 // %rm in it can be run twice.
 func (x *execution) remove(_ context.Context, c cell.Command) error {
 	for _, name := range c.Args {
-		var declared, kept bool
+		declared, kept := false, x.short.Type(name) != ""
 		if x.program, declared = x.program.Remove(name); !declared {
 			x.program, declared = x.program.Remove(strings.Replace(name, ".", "~", 1)) // Type.Method
 		}
-		if x.short, kept = x.short.remove(name); declared || kept {
+		if x.short.Store = x.short.Remove(name); declared || kept {
 			x.say("Removed %s", name)
 		} else {
 			fmt.Fprintf(x.out.Notes("stderr"), "%s is not remembered, so it was not removed\n", name)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
+	"regexp"
 	"strings"
 	"syscall"
 
@@ -35,7 +36,25 @@ func (x *execution) advice(message string) []string {
 	if x.noAutoGet && strings.Contains(message, "no required module provides") {
 		return []string{"%noautoget is on: use %autoget, or fetch the module with !*go get."}
 	}
+	if fault, ok := x.planned.Missing(message); ok {
+		return []string{x.inWords(fault.Advice())}
+	}
 	return x.short.advice(message)
+}
+
+// inWords replaces the labels in a text of ours by "cell 7".
+func (x *execution) inWords(text string) string {
+	return numberedLabel.ReplaceAllString(x.cells.Number(text), "cell $1")
+}
+
+var numberedLabel = regexp.MustCompile(`\bcell-(\d+)\b`)
+
+// placed keeps a fault that has a place from being called a syntax error.
+func (x *execution) placed(err error) error {
+	if fault, ok := errors.AsType[*cell.Error](err); ok {
+		return x.cells.At("Error", fault.Position, fault.Message)
+	}
+	return err
 }
 
 func (x *execution) commandError(c cell.Command, err error) *traceback.Error {

@@ -1,10 +1,14 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"go/token"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -28,45 +32,105 @@ func (x *execution) runGo(ctx context.Context) error {
 	}
 
 	options := program.Options{Exec: x.exec, Test: x.test, OtherSource: x.tools.HasOtherSource()}
-	plan, err := x.program.Plan(x.cell, options, x.tools.Catalog(ctx))
+	plan, err := x.short.Plan(x.program, x.cell, options, environment{x.tools.Catalog(ctx), x.Session, ctx})
 	if err != nil {
-		return err
+		return x.placed(err)
 	}
-	job := toolchain.Job{Source: plan.Unit.Render(), Imports: plan.Unit.Paths(), Flags: x.goFlags, Test: x.test, Link: plan.Runs}
-	kept, err := x.planKept(ctx, plan)
-	if err != nil {
-		return err
+	x.planned = plan.Program
+	unit := plan.Unit
+	if plan.Runs {
+		unit = unit.WithMarks()
 	}
-	if kept != nil {
-		job.Source, job.Imports = kept.Source, kept.Imports
-	}
-	job.Source, job.Imports = program.WithAdapters(job.Source, job.Imports, x.tools.Catalog(ctx))
-
+	job := toolchain.Job{Flags: x.goFlags, Test: x.test, Link: plan.Runs}
+	job.Source, job.Imports = program.WithAdapters(unit.Render(), unit.Paths(), x.tools.Catalog(ctx))
 	path, err := x.tools.Build(ctx, job)
 	if err != nil {
 		return err
 	}
-	x.program, x.built = plan.Program, true
+	x.built = true
 	x.fetchImports(ctx, job.Imports)
+	if name := x.cell.Package; name != "" && name != "main" {
+		x.note(fmt.Sprintf("The line package %s is passed over: what a cell declares is part of package main, and is used with no %[1]s. before it.", name))
+	}
 
 	if plan.Runs {
-		err = x.runProgram(ctx, path)
+		x.note(plan.Warnings...)
+		err = x.runPlan(ctx, plan, path)
 	}
-	x.remind()
-	if plan.Runs && kept != nil {
-		err = x.takeKept(ctx, kept, err)
-	}
-	x.tidyKept(err)
-	return err
+	return x.remember(plan, err)
 }
 
-func (x *execution) runProgram(ctx context.Context, path string) error {
+// runPlan runs a cell's program, and takes in the variables that it saved.
+func (x *execution) runPlan(ctx context.Context, plan *keep.Plan, path string) error {
+	env, err := plan.Start(x.keptDir())
+	if err != nil {
+		return err
+	}
+	err = x.runProgram(ctx, path, env, program.MarksVariable+"="+x.keptDir())
+	err = plan.Finish(x.keptDir(), cmp.Or(err, ctx.Err()))
+	return cmp.Or(ctx.Err(), err)
+}
+
+// remember makes memory what the cell leaves, given how its program ended, and returns the cell's
+// error. A cell in GoNB's dialect keeps its declarations even if it fails, as on GoNB.
+func (x *execution) remember(plan *keep.Plan, ended error) error {
+	if ended == nil || !plan.Short {
+		x.program, x.short.Store = plan.Program, plan.Store
+		x.note(plan.Notes...)
+	} else {
+		x.memory = x.before
+	}
+	x.noteLost(plan.Kept(), ended == nil)
+	defer func() { x.short.Sweep(x.keptDir()) }()
+
+	switch {
+	case ended == nil:
+		return nil
+	case errors.Is(ended, keep.ErrUnsaved):
+		x.note(fmt.Sprintf("This cell has changed nothing, since %v.", ended))
+		return nil
+	case plan.Short && (plan.Saves() || len(x.cell.Decls) > 0):
+		x.consequences = append(x.consequences, "This cell failed, so it has changed nothing: variables and declarations are as they were before it.")
+	case plan.Saves():
+		x.consequences = append(x.consequences, "This cell failed, so it has changed no kept variable.")
+	}
+	if _, explained := errors.AsType[*cell.Error](ended); !explained {
+		x.forgetUnfinished(plan.Unit)
+	}
+	return x.placed(ended)
+}
+
+// forgetUnfinished forgets the var in whose initialiser the unit's program ended, if it did.
+func (x *execution) forgetUnfinished(unit program.Unit) {
+	last := unit.Unfinished(func(mark string) bool {
+		_, err := os.Stat(filepath.Join(x.keptDir(), mark))
+		return err == nil
+	})
+	if last == nil {
+		return
+	}
+	// One that calls a broken function troubles only the cells that use it, and may yet be mended.
+	if d := x.program.Find(last.Names[0]); d != nil && d.Start() == last.Start() && !x.program.CallsBroken(d) {
+		x.program, _ = x.program.Remove(d.Names[0])
+		name, _, _ := strings.Cut(strings.Join(d.Names, ", "), "~")
+		x.consequences = append(x.consequences, fmt.Sprintf("var %s is forgotten, since its initialiser did not finish. To have it again, run %s again.", name, x.inWords(d.Start().Label)))
+	}
+}
+
+// note tells the user of something that is no error.
+func (x *execution) note(lines ...string) {
+	for _, line := range lines {
+		fmt.Fprintln(x.out.Notes("stderr"), x.inWords(line))
+	}
+}
+
+func (x *execution) runProgram(ctx context.Context, path string, env ...string) error {
 	args := x.args
 	if x.test && len(args) == 0 {
 		args = testArgs(x.cell.Decls)
 	}
 	crash := x.out.CatchCrash()
-	err := x.keeper.Run(ctx, process.Command{Name: path, Args: args, Dir: x.dir, Env: append(slices.Clip(x.env), keep.Env(x.keptDir()))}, x.prompts(), crash)
+	err := x.keeper.Run(ctx, process.Command{Name: path, Args: args, Dir: x.dir, Env: slices.Concat(x.env, env)}, x.prompts(), crash)
 	var exit *exec.ExitError
 	if errors.As(err, &exit) {
 		if report := crash.Report(); report != "" {

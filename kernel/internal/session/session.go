@@ -142,7 +142,10 @@ type execution struct {
 	exec      *cell.Command
 	nextInput *process.Input // for the next shell line
 
-	built bool // the cell's Go code compiled
+	before       memory          // as the cell found it
+	planned      program.Program // with the cell merged in
+	built        bool            // the cell's Go code compiled
+	consequences []string        // of its failure, to be told below the error
 }
 
 // Execute runs a cell: first its commands, in order, and then its Go code. The
@@ -150,19 +153,22 @@ type execution struct {
 func (s *Session) Execute(ctx context.Context, r Request, sink Sink) error {
 	source := cell.NewSource(r.Source)
 	s.cells.Add(source, r.Number, s.program)
-	x := &execution{Session: s, request: r, sink: sink, out: output.New(sink, s.cells.Number, s.displays)}
-	before := s.memory
+	x := &execution{Session: s, request: r, sink: sink, out: output.New(sink, s.cells.Number, s.displays), before: s.memory}
 	err := errors.Join(x.run(ctx, source), x.out.Close())
 	if err == nil {
 		return nil
 	}
 	if !x.built {
-		s.memory = before
+		s.memory = x.before
 	}
+	var e *traceback.Error
 	if ctx.Err() != nil {
-		return interrupted(r.Number, context.Cause(ctx))
+		e = interrupted(r.Number, context.Cause(ctx))
+	} else {
+		e = x.explain(ctx, err)
 	}
-	return x.explain(ctx, err)
+	e.Traceback = append(e.Traceback, x.consequences...)
+	return e
 }
 
 func (x *execution) run(ctx context.Context, source *cell.Source) (err error) {
@@ -174,6 +180,7 @@ func (x *execution) run(ctx context.Context, source *cell.Source) (err error) {
 	if x.cell, err = cell.Parse(source); err != nil {
 		return err
 	}
+	x.readNegation()
 	if os.Mkdir(x.scratch, 0o700) == nil { // a cleaner of temporary files had removed it
 		x.tools = nil
 	}

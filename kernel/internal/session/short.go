@@ -1,122 +1,93 @@
 package session
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"go/types"
+	"maps"
+	"os/exec"
 	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
 
 	"github.com/takeaway/takeaway/kernel/internal/session/cell"
 	"github.com/takeaway/takeaway/kernel/internal/session/keep"
 	"github.com/takeaway/takeaway/kernel/internal/session/program"
+	"github.com/takeaway/takeaway/kernel/internal/session/toolchain"
 )
 
 // shortForm is the state of the short form: bare statements and the variables
 // that they keep. It is part of memory, so it is copied as a snapshot and must
 // be changed only by replacing it. The zero value is what %reset leaves.
 type shortForm struct {
-	store keep.Store
+	keep.Store
 	// lost gives, for a variable that ended with its cell, the advice to show
 	// where its name is undefined.
 	lost map[string]string
-	// assigned holds the var declarations that bare statements have assigned to.
-	// The next cell that uses one is reminded that the change did not last.
-	assigned []*cell.Decl
 }
+
+func (f shortForm) declarations() ([]*cell.Decl, []cell.Import) { return f.Declarations() }
 
 // keptDir is the folder of the kept variables' files.
 func (s *Session) keptDir() string { return filepath.Join(s.scratch, ".kept") }
 
-// planKept returns the cell's file with code that restores and saves kept
-// variables, or nil if the cell needs none.
-func (x *execution) planKept(ctx context.Context, plan *program.Plan) (*keep.Plan, error) {
-	in := keep.Input{Cell: x.cell, Program: plan.Program, Unit: plan.With, Test: x.test, Unseen: plan.OtherSource}
-	kept, err := x.short.store.Plan(in, shortEnvironment{x, ctx, plan.Imports})
-	if kept == nil {
-		return nil, x.shortError(err)
-	}
-	return kept, kept.Start(x.keptDir())
+// environment lends the toolchain to package keep.
+type environment struct {
+	toolchain.Catalog
+	s   *Session
+	ctx context.Context
 }
 
-// takeKept takes in what the cell's program saved, given how it ended, and returns the cell's error.
-func (x *execution) takeKept(ctx context.Context, kept *keep.Plan, ended error) error {
-	if ended != nil && ctx.Err() == nil && kept.EndedWell(x.keptDir()) {
-		ended = nil
-	}
-	ended = cmp.Or(ended, ctx.Err())
-	outcome, err := kept.Finish(x.keptDir(), ended == nil)
-	if err != nil {
-		return x.shortError(err)
-	}
-	x.short.store = outcome.Store
-	for _, name := range outcome.Replaced {
-		x.program, _ = x.program.Remove(name)
-	}
-	x.noteAssigned(outcome.Assigned)
-	for _, notice := range outcome.Notices {
-		fmt.Fprintln(x.out.Notes("stderr"), notice)
-	}
-	return ended
-}
-
-// tidyKept forgets the kept variables that are gone after a cell with the given error.
-func (x *execution) tidyKept(err error) {
-	x.short.store = x.short.store.Yield(x.program.Decls())
-	x.short.store.Sweep(x.keptDir())
-	x.noteLost(err)
-}
-
-// shortError keeps a fault that has a place from being called a syntax error.
-func (x *execution) shortError(err error) error {
-	if fault, ok := errors.AsType[*cell.Error](err); ok {
-		return x.cells.At("Error", fault.Position, fault.Message)
-	}
-	return err
-}
-
-// shortEnvironment lends the toolchain to package keep.
-type shortEnvironment struct {
-	x     *execution
-	ctx   context.Context
-	known []cell.Import
-}
-
-func (e shortEnvironment) Imports(unit program.Unit) ([]cell.Import, error) {
-	return unit.ChooseImports(e.known, e.x.tools.Catalog(e.ctx))
-}
-
-func (e shortEnvironment) Packages(paths []string) []*types.Package {
+func (e environment) Packages(paths []string) []*types.Package {
 	var unit program.Unit
 	for _, path := range paths {
 		unit.Imports = append(unit.Imports, cell.Import{Name: "_", Path: path})
 	}
-	pkgs, err := e.x.tools.Load(e.ctx, unit.Paths())
+	pkgs, err := e.s.tools.Load(e.ctx, paths)
 	if err != nil {
 		return nil // the build will say why
 	}
-	return e.x.checker.Check(unit.Render(), pkgs).Package.Imports()
+	return e.s.checker.Check(unit.Render(), pkgs).Package.Imports()
 }
 
-// listing returns a line for %ls on each kept variable.
-func (f shortForm) listing() (lines []string) {
-	for _, v := range f.store.Variables() {
-		line := v.Name + " " + v.Type
-		if v.Refusal != "" {
-			line += " (not kept: it " + v.Refusal + ")"
-		}
-		lines = append(lines, line)
+// readNegation reads a last line such as !ok as Go, where it can only be meant so.
+func (x *execution) readNegation() {
+	other, name := x.cell.AsNegation()
+	if other == nil || other.Body != nil {
+		return
 	}
-	return lines
+	known := x.short.Type(name) != "" || x.program.Merge(other).Find(name) != nil || other.Bare != nil && slices.Contains(other.Bare.Locals, name)
+	calls := strings.HasSuffix(strings.TrimSpace(other.Source.Text), ")") && !strings.HasPrefix(x.cell.Commands[len(other.Commands)].Text, "(")
+	if _, noCommand := exec.LookPath(name); calls || known && noCommand != nil || x.short.Type(name) == "bool" {
+		x.cell = other
+	}
 }
 
-// remove returns f without the named variable, for %rm, and whether f had it.
-func (f shortForm) remove(name string) (_ shortForm, found bool) {
-	f.store, found = f.store.Remove(name)
-	return f, found
+// noteLost records the variables that ended with the cell, given the names that it would have kept
+// and whether it did.
+func (x *execution) noteLost(names []string, kept bool) {
+	lost := maps.Collect(maps.All(x.short.lost))
+	for _, name := range names {
+		if delete(lost, name); !kept {
+			lost[name] = fmt.Sprintf("%s was made in cell %d, but that cell failed, so it kept nothing.", name, x.request.Number)
+		}
+	}
+	if body := x.cell.Body; body != nil {
+		for _, name := range body.Locals {
+			lost[name] = fmt.Sprintf("%s was a local variable under %%%% in cell %d, and ended with that cell. "+
+				"To keep it for later cells, use the short form: write %[1]s := … with no %%%% line above it.", name, x.request.Number)
+		}
+	}
+	x.short.lost = lost
 }
 
-// declarations returns the kept variables as Go declarations, with the imports
-// that their types need, for help while typing.
-func (f shortForm) declarations() ([]*cell.Decl, []cell.Import) { return f.store.Declarations() }
+var undefinedName = regexp.MustCompile(`^undefined: ([\pL\pN_]+)`)
+
+// advice returns lines to add below a compiler's message, such as "undefined: x".
+func (f shortForm) advice(message string) []string {
+	if m := undefinedName.FindStringSubmatch(strings.TrimSpace(message)); m != nil && f.lost[m[1]] != "" {
+		return []string{f.lost[m[1]]}
+	}
+	return nil
+}

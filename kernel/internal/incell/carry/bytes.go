@@ -53,12 +53,6 @@ func (w *writer) table(m map[string]string) {
 // A reader consumes what a writer wrote, and refuses to read past its end.
 type reader struct{ data []byte }
 
-func requireIntact(ok bool) {
-	if !ok {
-		refuse("could not be read back: its file is damaged")
-	}
-}
-
 func (r *reader) unsigned() uint64 {
 	n, size := binary.Uvarint(r.data)
 	requireIntact(size > 0)

@@ -6,9 +6,8 @@
 // (merge.go), and each pointer is written as a block and an offset (encode.go). Restoring
 // allocates the blocks anew (decode.go), so interior pointers, cycles, shared maps and slices of
 // one array all come back as they were. Variables that share memory form a group, and each group
-// has one image. Whatever has no meaning in another process is refused (special.go). Memory that
-// is shared with a package is found again in the next program (anchors.go, sentinels.go), or else
-// the user is told that it is copied (owned.go).
+// has one image. Funcs (funcs.go) and a library's own pointers (sentinels.go) travel by name.
+// Whatever has no meaning in another process is refused (special.go).
 //
 // The package uses only the standard library, and little of it: cells wait for it to be linked.
 package carry
@@ -18,7 +17,6 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
-	"slices"
 	"sync"
 )
 
@@ -47,12 +45,17 @@ type Program struct {
 	Needed []Var
 	// Sharing are kept variables that the cell cannot name but may change through shared memory.
 	Sharing []Var
-	// Anchors are package-level variables, named "path.Name", that kept values may point into.
-	Anchors []Var
+	// Watched names the restored variables of which the kernel wants to know whether they change.
+	Watched []string
+	// Exported are libraries' variables, named "path.Name".
+	Exported []Var
 	// Types are nil pointers to the types that the images mention.
 	Types []any
-	// Code holds functions that are never called. Linking them links the unexported types that
-	// they put into interfaces, and those types' methods.
+	// Funcs and Methods are those that the images mention, or that the cell's code takes as values.
+	Funcs   []Func
+	Methods []Method
+	// Code holds functions that are never called. Linking them links the unexported types and
+	// functions that they put into values, and those types' methods.
 	Code []any
 	// Local are the names of types declared inside functions.
 	Local []string
@@ -67,52 +70,54 @@ var (
 )
 
 // Restore fills the program's kept variables. If it cannot, it reports why and ends the program.
-func Restore(program Program) bool {
+func Restore(program Program) {
 	// A cell that starts its own executable again must not overwrite this run's files.
 	os.Unsetenv(DirVariable)
 	if dir == "" {
 		fmt.Fprintln(os.Stderr, "this program uses a notebook's kept variables, so only its cell can run it")
 		os.Exit(1)
 	}
-	defer pauseCollector()()
 	current = newProcess(program, dir)
-	if !current.restore() {
+	Reload(nil)
+}
+
+// Reload gives the named variables, or all if names is nil, their saved values.
+func Reload(names []string) {
+	defer pauseCollector()()
+	if !current.restore(names) {
 		current.report.write(dir)
 		os.Exit(1)
 	}
-	Fence()
-	return true
-}
-
-// Anchor adds anchors that did not yet have their values when Restore ran.
-func Anchor(anchors []Var) {
-	mutex.Lock()
-	defer mutex.Unlock()
-	current.program.Anchors = append(current.program.Anchors, anchors...)
 }
 
 // Define makes a variable a kept one, in place of any other of the same name. Its type is spelled
-// as in Report.Defined, or left empty for reflection to spell.
-func Define(name string, pointer any, spelling string) {
+// as in Report.Defined, or left empty for reflection to spell. A variable that a var declaration
+// has just computed is watched.
+func Define(name string, pointer any, spelling string, declared bool) {
 	mutex.Lock()
 	defer mutex.Unlock()
-	current.define(Var{name, pointer}, spelling)
+	current.define(Var{name, pointer}, spelling, declared)
 }
 
 // Save saves all kept variables. It is deferred by main, and does nothing during a panic.
 func Save() {
-	stack := callers()
 	// Calling recover would tell too, but would change the message and the trace that the user sees.
-	if stack[0] == "runtime.gopanic" {
+	if caller, _, _, _ := runtime.Caller(1); runtime.FuncForPC(caller).Name() == "runtime.gopanic" {
 		return
 	}
 	mutex.Lock()
 	defer mutex.Unlock()
-	if !failed {
-		current.finished = runtime.NumGoroutine() == 1 && slices.Equal(stack, []string{"main.main", "runtime.main", "runtime.goexit"})
-		current.save()
-		current.report.write(dir)
+	if failed {
+		return
 	}
+	if current.crowded = runtime.NumGoroutine() > 1; current.crowded {
+		// On one processor the others mostly stand still. One that is caught in the middle of
+		// writing a map still ends the program, and then this report stands.
+		runtime.GOMAXPROCS(1)
+		Report{Ending: Unsaved, Detail: "a goroutine was still changing them"}.write(dir)
+	}
+	current.save()
+	current.report.write(dir)
 }
 
 // Exit wraps os.Exit so that a successful exit saves the kept variables.
@@ -125,22 +130,10 @@ func Exit(exit func(int)) func(int) {
 	}
 }
 
-// Current returns the variable that a function means by a name that this cell defines: the kept
-// one, or else the declared one that it replaces. If neither is a T, the function has been called
-// too early, and the program ends.
-func Current[T any](name string, declared any) *T {
-	mutex.Lock()
-	defer mutex.Unlock()
-	if i := slices.IndexFunc(current.vars, func(v Var) bool { return v.Name == name }); i >= 0 {
-		declared = current.vars[i].Pointer
-	}
-	pointer, ok := declared.(*T)
-	if !ok {
-		current.report.Early = name
-		current.report.write(dir)
-		os.Exit(1)
-	}
-	return pointer
+// Early ends a program in which a function has used a variable before the line that makes it.
+func Early(name string) {
+	Report{Ending: UsedEarly, Detail: name}.write(dir)
+	os.Exit(1)
 }
 
 // Fail reports that the cell's final call returned an error. Nothing is saved after that.
@@ -148,23 +141,11 @@ func Fail(text string) {
 	mutex.Lock()
 	defer mutex.Unlock()
 	failed = true
-	Report{Failed: true, Failure: text}.write(dir)
+	Report{Ending: Failed, Detail: text}.write(dir)
 }
 
 // pauseCollector spares the garbage collector from marking, again and again, a heap that only grows.
 func pauseCollector() (resume func()) {
 	percent := debug.SetGCPercent(-1)
 	return func() { debug.SetGCPercent(percent) }
-}
-
-// callers returns the names of the innermost functions that led to Save.
-func callers() (names []string) {
-	counters := make([]uintptr, 4)
-	frames := runtime.CallersFrames(counters[:runtime.Callers(3, counters)])
-	for more := true; more; {
-		var frame runtime.Frame
-		frame, more = frames.Next()
-		names = append(names, frame.Function)
-	}
-	return names
 }

@@ -62,15 +62,15 @@ func handOver(t testing.TB, p *process) Report {
 func restoreIn(dir string, program Program) Report {
 	program.Main = tree{}
 	p := newProcess(program, dir)
-	p.restore()
+	p.restore(nil)
 	runtime.GC() // which finds any pointer that was stored as bytes
 	return p.report
 }
 
 func requireNone(t testing.TB, report Report) {
 	t.Helper()
-	if len(report.Refused)+len(report.Notices) > 0 {
-		t.Fatalf("refused %v, with notices %q", report.Refused, report.Notices)
+	if len(report.Refused) > 0 {
+		t.Fatalf("refused %v", report.Refused)
 	}
 }
 
@@ -89,10 +89,7 @@ func TestGeneratedValuesComeBackExactly(t *testing.T) {
 			dir := t.TempDir()
 			want, types := generate(seed)
 			got := blank(want)
-			p := newProcess(Program{Main: tree{}}, dir)
-			p.vars = want
-			p.saveGroups() // without the heap dump, which would take nine tenths of the time
-			requireNone(t, handOver(t, p))
+			requireNone(t, saveIn(t, dir, Program{}, want, Limit))
 			requireNone(t, restoreIn(dir, Program{Needed: got, Types: types}))
 			requireSame(t, want, got)
 		})
@@ -259,7 +256,7 @@ func TestRefusalsSpareOtherVariables(t *testing.T) {
 	table.Store(1, 2)
 	for want, bad := range map[string]any{
 		"holds a channel in the field carry.worker.jobs": &worker{make(chan int)},
-		"holds a func":                      map[string]func(){"f": func() {}},
+		"holds a closure":                   map[string]any{"f": slices.Values([]int{1})},
 		"holds an open file":                file,
 		"holds an unsafe.Pointer":           unsafe.Pointer(file),
 		"holds a timer":                     time.AfterFunc(time.Hour, func() {}),
@@ -273,8 +270,8 @@ func TestRefusalsSpareOtherVariables(t *testing.T) {
 		v, before, after := []any{shared, bad}, shared[1:], &shared[0]
 		vars := []Var{{"before", &before}, {"v", &v}, {"after", &after}}
 		report := saveIn(t, dir, Program{Local: []string{"local"}}, vars, 1<<20)
-		if len(report.Refused) != 1 || !strings.Contains(report.Refused["v"], want) {
-			t.Errorf("refused %q, want only v, which %s", report.Refused, want)
+		if len(report.Refused) != 1 || !strings.Contains(report.Refused["v"].Text, want) {
+			t.Errorf("refused %v, want only v, which %s", report.Refused, want)
 		}
 		vars = slices.Delete(vars, 1, 2)
 		got := blank(vars)
@@ -291,8 +288,8 @@ func TestLimitCountsAllThatIsReached(t *testing.T) {
 	array := make([]byte, 600<<10)
 	windows := [][]byte{array[: 1<<19 : 1<<19], array[1:], array[2 : 1<<19 : 1<<19+1]}
 	report := saveIn(t, t.TempDir(), Program{}, []Var{{"pieces", &pieces}, {"texts", &texts}, {"chain", &chain}, {"windows", &windows}}, 1<<20)
-	if len(report.Refused) != 3 || report.Refused["windows"] != "" {
-		t.Errorf("refused %q, want all but the windows on one array", report.Refused)
+	if len(report.Refused) != 3 || report.Refused["windows"].Cause != 0 {
+		t.Errorf("refused %v, want all but the windows on one array", report.Refused)
 	}
 }
 
@@ -314,28 +311,43 @@ func TestRedefinedTypeIsRefusedAlone(t *testing.T) {
 	}
 	direct, held, got := outer{next: &inner{b: 0}, numbers: nil}, any(nil), []int(nil)
 	report := restoreIn(dir, Program{Needed: []Var{{"numbers", &got}}, Sharing: []Var{{"held", &held}, {"direct", &direct}}})
-	if !strings.Contains(report.Refused["direct"], "redefined") || !strings.Contains(report.Refused["held"], "redefined") || !slices.Equal(got, numbers) {
-		t.Errorf("refused %q and restored %v", report.Refused, got)
+	if report.Refused["direct"].Cause != Outdated || report.Refused["held"].Cause != Outdated || !slices.Equal(got, numbers) {
+		t.Errorf("refused %v and restored %v", report.Refused, got)
 	}
 }
 
-func TestAnchors(t *testing.T) {
-	compute := func(label string) map[string]*tree {
-		return map[string]*tree{"a": {label: "first"}, "b": {label: label}, "c": {}, "d": {}}
+func TestFuncsTravelByName(t *testing.T) {
+	type all struct {
+		listed, found func(string) string
+		method        func(string) (int, error)
+		builder       *strings.Builder
 	}
-	dir, table := t.TempDir(), compute("second")
-	label := &table["b"].label
-	requireNone(t, saveIn(t, dir, Program{Anchors: []Var{{"main.table", &table}}}, []Var{{"label", &label}}, Limit))
-	next := Program{Anchors: []Var{{"main.table", &table}}, Needed: []Var{{"label", &label}}}
+	program := Program{
+		Funcs:   []Func{{"upper", strings.ToUpper}},
+		Methods: []Method{{"WriteString", (**strings.Builder)(nil), func(p any) any { return (*p.(**strings.Builder)).WriteString }}},
+	}
+	dir, builder := t.TempDir(), new(strings.Builder)
+	v, got := all{strings.ToUpper, strconv.Quote, builder.WriteString, builder}, all{}
+	requireNone(t, saveIn(t, dir, program, []Var{{"v", &v}}, Limit))
+	program.Needed = []Var{{"v", &got}}
+	requireNone(t, restoreIn(dir, program))
+	if got.method(got.found(got.listed("a"))); got.builder.String() != `"A"` || builder.Len() > 0 {
+		t.Errorf("the restored funcs wrote %q, and %q to the old builder", got.builder, builder)
+	}
+	program.Funcs = []Func{{"upper", strings.Fields}}
+	if refusal := restoreIn(dir, program).Refused["v"]; refusal.Cause != Outdated {
+		t.Errorf("a func with another signature gave %v", refusal)
+	}
+}
 
-	table = compute("second")
-	if requireNone(t, restoreIn(dir, next)); label != &table["b"].label {
-		t.Error("a pointer into an unchanged variable was copied")
-	}
-	table = compute("other")
-	report := restoreIn(dir, next)
-	if *label != "second" || len(report.Notices) != 1 || !strings.HasPrefix(report.Notices[0], "label shared memory with var table") {
-		t.Errorf("after the variable changed, got %q with notices %q", *label, report.Notices)
+func TestChangesAreSeen(t *testing.T) {
+	v := map[string][]int{"a": {1, 2}, "b": {3}}
+	p := newProcess(Program{Main: tree{}}, t.TempDir())
+	for i, change := range []func(){func() { v["a"][1]++ }, func() { v["c"] = nil }, func() { v["a"], v["b"] = v["b"], v["a"] }, func() { delete(v, "c") }} {
+		before, again := p.digest(Var{"v", &v}), p.digest(Var{"v", &v})
+		if change(); before != again || before == p.digest(Var{"v", &v}) {
+			t.Errorf("change %d does not show in the digest alone", i)
+		}
 	}
 }
 
@@ -350,8 +362,8 @@ func TestCutImageIsRefused(t *testing.T) {
 		if err := os.Truncate(image, size); err != nil {
 			t.Fatal(err)
 		}
-		if report := restoreIn(dir, Program{Needed: []Var{{"v", &v}}}); !strings.Contains(report.Refused["v"], "could not be read back") {
-			t.Fatalf("an image cut to %d bytes gave %q", size, report.Refused)
+		if report := restoreIn(dir, Program{Needed: []Var{{"v", &v}}}); report.Refused["v"].Cause != Unreadable {
+			t.Fatalf("an image cut to %d bytes gave %v", size, report.Refused)
 		}
 	}
 }
@@ -379,7 +391,7 @@ func BenchmarkRoundTrip(b *testing.B) {
 func FuzzReadReport(f *testing.F) {
 	dir := f.TempDir()
 	path := filepath.Join(dir, reportFile)
-	Report{Saved: true, Groups: []Group{{"file", nil, []string{"a"}, []string{"int"}, nil}}, Refused: map[string]string{"b": "why"}}.write(dir)
+	Report{Ending: Saved, Groups: []Group{{File: "file", Names: []string{"a"}}}, Refused: map[string]Refusal{"b": {Racing, "why"}}}.write(dir)
 	seed, err := os.ReadFile(path)
 	if err != nil {
 		f.Fatal(err)

@@ -37,9 +37,7 @@ func (p *process) readChunks(block []byte, files []string) {
 			_, err = io.ReadFull(file, chunk)
 			file.Close()
 		}
-		if err != nil {
-			refuse("could not be read back: %v", err)
-		}
+		requireRead(err)
 		p.chunks[keyOfChunk(count, chunk)] = files[count]
 		count++
 	}

@@ -3,7 +3,6 @@ package carry
 import (
 	"os"
 	"slices"
-	"strings"
 	"testing"
 )
 
@@ -28,7 +27,7 @@ func TestOnlyChangedChunksAreWritten(t *testing.T) {
 	} {
 		var v, got []int32
 		p := newProcess(Program{Main: tree{}, Needed: []Var{{"v", &v}}}, dir)
-		p.restore()
+		p.restore(nil)
 		v, want = c.change(v), c.change(want)
 		p.save()
 		after := handOver(t, p).Groups[0].Chunks
@@ -49,7 +48,7 @@ func TestCutChunkIsRefused(t *testing.T) {
 	if err := os.Truncate(saveIn(t, dir, Program{}, []Var{{"v", &v}}, Limit).Groups[0].Chunks[1], 1); err != nil {
 		t.Fatal(err)
 	}
-	if report := restoreIn(dir, Program{Needed: []Var{{"v", &v}}}); !strings.Contains(report.Refused["v"], "could not be read back") {
-		t.Errorf("refused %q", report.Refused)
+	if report := restoreIn(dir, Program{Needed: []Var{{"v", &v}}}); report.Refused["v"].Cause != Unreadable {
+		t.Errorf("refused %v", report.Refused)
 	}
 }

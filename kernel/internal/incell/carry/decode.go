@@ -17,15 +17,12 @@ type decoder struct {
 	texts    []string
 	chunks   []string
 	nodes    []savedNode
-	links    map[int]link
 	vars     map[string]savedVar
 	contents []byte
 
-	name   string // of the variable being restored
 	queue  []*savedNode
 	maps   []pendingMap
 	tables map[tableKey]unsafe.Pointer
-	losses []string
 }
 
 // A pendingMap waits for its entries: a key cannot be hashed until the boxes in it are filled.
@@ -49,12 +46,6 @@ func (d *decoder) reach(id int) unsafe.Pointer {
 		return n.start
 	}
 	n.reached = true
-	if link, ok := d.links[id]; ok {
-		if n.start = d.process.anchors.follow(link); n.start != nil {
-			return n.start
-		}
-		d.losses = append(d.losses, link.loss(d.name))
-	}
 	t := d.typ(int(n.typ))
 	switch {
 	case n.kind == hashMap:
@@ -62,7 +53,6 @@ func (d *decoder) reach(id int) unsafe.Pointer {
 	case n.start == nil:
 		n.start = allocate(t, n.count)
 	}
-	d.process.restored = append(d.process.restored, piece{n.start, uintptr(n.count) * t.Size()})
 	d.queue = append(d.queue, n)
 	return n.start
 }
@@ -120,7 +110,7 @@ func (d *decoder) values(start unsafe.Pointer, l *layout, count int) {
 
 func (d *decoder) step(p unsafe.Pointer, s *step) {
 	switch s.kind {
-	case stepBytes:
+	case stepBytes, stepLock:
 		copy(bytesAt(p, s.size), d.raw(s.size))
 	case stepString:
 		if n := d.below(sharedText + len(d.texts)); n < sharedText {
@@ -128,12 +118,14 @@ func (d *decoder) step(p unsafe.Pointer, s *step) {
 		} else {
 			*(*string)(p) = d.texts[n-sharedText]
 		}
-	case stepPointer, stepSentinel, stepMap:
+	case stepPointer, stepMap:
 		*(*unsafe.Pointer)(p) = d.reference()
 	case stepSlice:
 		*(*sliceHeader)(p) = sliceHeader{d.reference(), d.number(), d.number()}
 	case stepInterface:
 		d.dynamic((*interfaceHeader)(p), s.typ)
+	case stepFunc:
+		*(*unsafe.Pointer)(p) = d.function(s.typ)
 	case stepRepeat:
 		d.values(p, s.elem, s.count)
 	case stepType:
@@ -158,6 +150,21 @@ func (d *decoder) reference() unsafe.Pointer {
 	default:
 		return unsafe.Add(d.reach(tag-firstNode), d.number())
 	}
+}
+
+func (d *decoder) function(t reflect.Type) unsafe.Pointer {
+	name := d.text()
+	if name == "" {
+		return nil
+	}
+	id := d.below(1 + len(d.types))
+	if id == 0 {
+		return d.process.funcs.function(name, t)
+	}
+	receiver := d.typ(id - 1)
+	p := allocate(receiver, 1)
+	d.values(p, layoutOf(receiver), 1)
+	return d.process.funcs.method(funcName{receiver, name}, p, t)
 }
 
 func (d *decoder) dynamic(value *interfaceHeader, static reflect.Type) {
@@ -185,7 +192,7 @@ func (d *decoder) table(static, dynamic reflect.Type) unsafe.Pointer {
 	if !ok {
 		if !dynamic.Implements(static) {
 			types := d.process.types
-			refuse("holds a value of type %s, which no longer has the methods of %s", plain(types.key(dynamic)), plain(types.key(static)))
+			refuse(Outdated, "holds a value of type %s, which no longer has the methods of %s", plain(types.key(dynamic)), plain(types.key(static)))
 		}
 		sample := reflect.New(static)
 		sample.Elem().Set(reflect.Zero(dynamic))

@@ -28,7 +28,15 @@ type encoder struct {
 	typeIDs map[reflect.Type]int
 	texts   []string // the long strings
 	textIDs map[textKey]int
-	cost    int // of what lies outside data: the long strings, the bulk blocks and the objects themselves
+	// What is written by name.
+	funcs     map[funcName]bool
+	sentinels map[string]bool
+
+	cost int // of what lies outside data: the long strings, the bulk blocks and the objects themselves
+}
+
+func newEncoder(g *graph) *encoder {
+	return &encoder{graph: g, typeIDs: map[reflect.Type]int{}, textIDs: map[textKey]int{}, funcs: map[funcName]bool{}, sentinels: map[string]bool{}}
 }
 
 type textKey struct {
@@ -39,9 +47,6 @@ type textKey struct {
 func (e *encoder) typeID(t reflect.Type) int {
 	id, ok := e.typeIDs[t]
 	if !ok {
-		if e.typeIDs == nil {
-			e.typeIDs = map[reflect.Type]int{}
-		}
 		id, e.types = len(e.types), append(e.types, t)
 		e.typeIDs[t] = id
 	}
@@ -49,7 +54,7 @@ func (e *encoder) typeID(t reflect.Type) int {
 }
 
 func (e *encoder) checkSize() {
-	if e.graph != nil && e.cost+len(e.data) > e.graph.process.limit {
+	if e.cost+len(e.data) > e.graph.process.limit {
 		e.graph.process.refuseSize()
 	}
 }
@@ -63,14 +68,12 @@ func (e *encoder) node(n *node) {
 	key, elem := layoutOf(m.Type().Key()), layoutOf(m.Type().Elem())
 	left := m.Len()
 	e.number(left)
-	e.graph.entries(m, func(k, v unsafe.Pointer) {
+	entries(m, func(k, v unsafe.Pointer) {
 		e.values(k, key, 1)
 		e.values(v, elem, 1)
 		left--
 	})
-	if left != 0 {
-		refuse("was changed by a goroutine while it was being saved")
-	}
+	requireUnchanged(left == 0)
 }
 
 func (e *encoder) values(start unsafe.Pointer, l *layout, count int) {
@@ -90,13 +93,14 @@ func (e *encoder) values(start unsafe.Pointer, l *layout, count int) {
 
 func (e *encoder) step(p unsafe.Pointer, s *step) {
 	switch s.kind {
-	case stepBytes:
+	case stepBytes, stepLock:
 		e.raw(bytesAt(p, s.size))
 	case stepString:
 		e.string(*(*string)(p))
-	case stepPointer, stepSentinel:
+	case stepPointer:
 		target := *(*unsafe.Pointer)(p)
-		if name := e.graph.sentinel(target, s); name != "" {
+		if name := e.graph.process.sentinels.name(target, s.typ); name != "" {
+			e.sentinels[name] = true
 			e.number(tagSentinel)
 			e.text(name)
 			return
@@ -113,6 +117,8 @@ func (e *encoder) step(p unsafe.Pointer, s *step) {
 		e.reference(hashMap, *(*unsafe.Pointer)(p), layoutOf(s.typ), 1)
 	case stepInterface:
 		e.dynamic(dynamic(p, s))
+	case stepFunc:
+		e.function(*(*unsafe.Pointer)(p), s)
 	case stepRepeat:
 		e.values(p, s.elem, s.count)
 	case stepType:
@@ -132,16 +138,13 @@ func (e *encoder) step(p unsafe.Pointer, s *step) {
 
 // string writes a short string in place, and a long one as a number in the table of texts.
 func (e *encoder) string(s string) {
-	if len(s) < sharedText || e.graph == nil {
+	if len(s) < sharedText {
 		e.text(s)
 		return
 	}
 	key := textKey{unsafe.StringData(s), len(s)}
 	id, ok := e.textIDs[key]
 	if !ok {
-		if e.textIDs == nil {
-			e.textIDs = map[textKey]int{}
-		}
 		id, e.texts = len(e.texts), append(e.texts, s)
 		e.textIDs[key] = id
 		e.cost += len(s)
@@ -160,6 +163,22 @@ func (e *encoder) reference(kind regionKind, target unsafe.Pointer, l *layout, c
 		e.number(firstNode + int(n.id))
 		e.number(n.offsetOf(target))
 	}
+}
+
+// function writes a func value as a name, and for a method its receiver's type and value.
+func (e *encoder) function(f unsafe.Pointer, s *step) {
+	if f == nil {
+		e.text("")
+		return
+	}
+	name, receiver := e.graph.process.funcs.identify(f, s)
+	e.funcs[name] = true
+	if e.text(name.name); name.receiver == nil {
+		e.number(0)
+		return
+	}
+	e.number(1 + e.typeID(name.receiver))
+	e.values(receiver, layoutOf(name.receiver), 1)
 }
 
 // dynamic writes what an interface holds. A box that may hold further boxes is a node, so that

@@ -50,9 +50,7 @@ func generate(seed uint64) (vars []Var, types []any) {
 	}
 	for _, t := range append(g.types, leafTypes...) {
 		types = append(types, reflect.Zero(reflect.PointerTo(t)).Interface())
-		reflect.SliceOf(t)
 	}
-	Fence() // reflect holds the new types' names
 	for i := range 6 {
 		v := reflect.New(pick(g, g.types[3:]))
 		g.fill(v.Elem(), true)

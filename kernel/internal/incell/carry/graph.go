@@ -1,23 +1,17 @@
 package carry
 
 import (
-	"bytes"
 	"reflect"
-	"slices"
 	"unsafe"
 )
 
 // A graph is the memory that some variables reach.
 type graph struct {
 	process *process
-	// An anchor's graph passes over what cannot be carried, and takes maps in the order of their
-	// keys, so that equal values give equal graphs.
-	ofAnchor bool
 
 	roots       []root
-	regionTable                         // also the queue of what is still to be scanned
-	nodes       []node                  // filled by merge
-	constants   map[unsafe.Pointer]bool // the static tables that constantFields point to
+	regionTable        // also the queue of what is still to be scanned
+	nodes       []node // filled by merge
 
 	// About the root being scanned:
 	touched map[int32]bool // the earlier roots whose memory it reaches
@@ -30,28 +24,26 @@ type root struct {
 	group int32 // a root in the same group, or itself: a union-find forest
 }
 
-func newGraph(p *process) *graph { return &graph{process: p, constants: map[unsafe.Pointer]bool{}} }
-
 // add scans a variable. If it is refused, the graph stays as it was.
-func (g *graph) add(v Var) (reason string) {
+func (g *graph) add(v Var) Refusal {
 	first, id := len(g.regions), int32(len(g.roots))
 	g.touched, g.cost = map[int32]bool{}, 0
-	reason = attempt(func() {
+	refusal := attempt(func() {
 		l, count := elements(v.value().Type())
 		g.reach(block, v.address(), l, count)
 		for i := first; i < len(g.regions); i++ {
 			g.scanRegion(g.regions[i])
 		}
 	})
-	if reason != "" {
+	if refusal.Cause != 0 {
 		g.truncate(first)
-		return reason
+		return refusal
 	}
 	g.roots = append(g.roots, root{v, id})
 	for other := range g.touched {
 		g.join(id, other)
 	}
-	return ""
+	return Refusal{}
 }
 
 func (g *graph) groupOf(root int32) int32 {
@@ -104,7 +96,7 @@ func (g *graph) scanRegion(r region) {
 	key, elem := layoutOf(m.Type().Key()), layoutOf(m.Type().Elem())
 	g.charge(m.Len() * (key.size + elem.size))
 	if key.scans || elem.scans {
-		g.entries(m, func(k, e unsafe.Pointer) {
+		entries(m, func(k, e unsafe.Pointer) {
 			g.scan(k, key, 1)
 			g.scan(e, elem, 1)
 		})
@@ -112,44 +104,13 @@ func (g *graph) scanRegion(r region) {
 }
 
 // entries visits copies of a map's keys and elements.
-func (g *graph) entries(m reflect.Value, visit func(key, elem unsafe.Pointer)) {
+func entries(m reflect.Value, visit func(key, elem unsafe.Pointer)) {
 	key, elem := reflect.New(m.Type().Key()), reflect.New(m.Type().Elem())
-	if l := layoutOf(m.Type().Key()); g.ofAnchor && !l.scans {
-		for _, k := range sortedKeys(m, l) {
-			key.Elem().Set(k)
-			if e := m.MapIndex(k); e.IsValid() { // a NaN finds nothing
-				elem.Elem().Set(e)
-				visit(key.UnsafePointer(), elem.UnsafePointer())
-			}
-		}
-		return
-	}
 	for entry := m.MapRange(); entry.Next(); {
 		key.Elem().SetIterKey(entry)
 		elem.Elem().SetIterValue(entry)
 		visit(key.UnsafePointer(), elem.UnsafePointer())
 	}
-}
-
-// sortedKeys orders keys that point to nothing by their encoding.
-func sortedKeys(m reflect.Value, l *layout) []reflect.Value {
-	type encoded struct {
-		key  reflect.Value
-		data []byte
-	}
-	all, scratch := make([]encoded, 0, m.Len()), reflect.New(l.typ)
-	for _, key := range m.MapKeys() {
-		var e encoder
-		scratch.Elem().Set(key)
-		e.values(scratch.UnsafePointer(), l, 1)
-		all = append(all, encoded{key, e.data})
-	}
-	slices.SortFunc(all, func(a, b encoded) int { return bytes.Compare(a.data, b.data) })
-	keys := make([]reflect.Value, len(all))
-	for i := range all {
-		keys[i] = all[i].key
-	}
-	return keys
 }
 
 // scan queues all that count values point to.
@@ -167,17 +128,14 @@ func (g *graph) scan(start unsafe.Pointer, l *layout, count int) {
 
 func (g *graph) scanStep(p unsafe.Pointer, s *step) {
 	switch s.kind {
-	case stepPointer, stepSentinel:
-		if target := *(*unsafe.Pointer)(p); target != nil && g.sentinel(target, s) == "" {
+	case stepPointer:
+		if target := *(*unsafe.Pointer)(p); target != nil && g.process.sentinels.name(target, s.typ) == "" {
 			l, count := s.target()
 			g.reach(block, target, l, count)
 		}
 	case stepSlice:
 		slice := *(*sliceHeader)(p)
 		l, count := s.target()
-		if slices.Contains(constantFields, s.field) && isStatic(uintptr(slice.data)) {
-			g.constants[slice.data] = true
-		}
 		g.reach(block, slice.data, l, count*slice.cap)
 	case stepMap:
 		if m := *(*unsafe.Pointer)(p); m != nil {
@@ -188,32 +146,35 @@ func (g *graph) scanStep(p unsafe.Pointer, s *step) {
 		if t == nil {
 			return
 		}
-		if held := g.process.types.held(t); held.local && !g.ofAnchor {
-			refuse("holds a value of type %s, which is declared inside a function", plain(g.process.types.key(t)))
-		} else if !held.boxed {
+		if held := g.requireNamed(t); !held.boxed {
 			g.scan(unsafe.Pointer(&value.data), held.layout, 1)
 		} else if held.layout.scans {
 			g.reach(box, value.data, held.layout, 1)
 		}
 	case stepRepeat:
 		g.scan(p, s.elem, s.count)
-	case stepOpaque:
-		if !g.ofAnchor && !valueAt(s.typ, p).IsZero() {
-			if s.field != "" {
-				refuse("holds %s in the field %s", s.what, s.field)
+	case stepFunc:
+		if f := *(*unsafe.Pointer)(p); f != nil {
+			if name, receiver := g.process.funcs.identify(f, s); name.receiver != nil {
+				g.requireNamed(name.receiver)
+				g.scan(receiver, layoutOf(name.receiver), 1)
 			}
-			refuse("holds %s", s.what)
+		}
+	case stepOpaque, stepLock:
+		// With no goroutine left, whoever holds a lock is the notebook's own code, which may yet release it.
+		if (s.kind == stepOpaque || g.process.crowded) && !valueAt(s.typ, p).IsZero() {
+			s.refuse(s.opaque.Cause, s.opaque.Text)
 		}
 	}
 }
 
-// sentinel returns the name that a pointer has in every process, if any.
-func (g *graph) sentinel(target unsafe.Pointer, s *step) string {
-	// Which errors have names depends on what was restored, and an anchor's digest must not.
-	if s.kind != stepSentinel || target == nil || g.ofAnchor && s.typ == plainErrorType {
-		return ""
+// requireNamed refuses a type that a value carries along, and that no other program can find.
+func (g *graph) requireNamed(t reflect.Type) heldType {
+	held := g.process.types.held(t)
+	if held.local {
+		refuse(LocalType, "holds a value of type %s, which is declared inside a function", plain(g.process.types.key(t)))
 	}
-	return g.process.sentinels.name(target, s.typ)
+	return held
 }
 
 // dynamic returns the type that the interface at p holds, or nil, and the interface's words.

@@ -24,12 +24,13 @@ const (
 	stepSlice
 	stepMap
 	stepInterface
-	stepRepeat   // the elements of an array
-	stepOpaque   // something that can be carried only if it is zero
-	stepSentinel // a pointer that may have a name in every process
-	stepType     // a reflect.Type
-	stepClock    // the two numbers of a time.Time
-	stepAddress  // a netip.Addr
+	stepFunc
+	stepRepeat  // the elements of an array
+	stepOpaque  // something that can be carried only if it is zero
+	stepLock    // bytes, which must be zero if goroutines are left running
+	stepType    // a reflect.Type
+	stepClock   // the two numbers of a time.Time
+	stepAddress // a netip.Addr
 )
 
 // A step copies size bytes at an offset from the start of a value.
@@ -38,12 +39,20 @@ type step struct {
 	offset int
 	size   int
 	typ    reflect.Type
-	what   string // for stepOpaque, what it is
-	field  string // the innermost field that holds it, for messages
+	opaque Refusal // for stepOpaque and stepLock, what it is
+	field  string  // the innermost field that holds it, for messages
 
 	// The target of a pointer, or an element of a slice or array, is count values of layout elem.
 	elem  *layout
 	count int
+}
+
+// refuse refuses what the step holds.
+func (s *step) refuse(cause Cause, what string) {
+	if s.field != "" {
+		what += " in the field " + s.field
+	}
+	refuse(cause, "holds %s", what)
 }
 
 // layouts is guarded by mutex.
@@ -88,11 +97,7 @@ func (l *layout) add(t reflect.Type, offset, depth int, field string) {
 	case reflect.Struct:
 		for i := range t.NumField() {
 			f := t.Field(i)
-			name := f.Name
-			if owner, _, _ := strings.Cut(t.String(), "["); t.Name() != "" {
-				name = strings.TrimPrefix(owner, "main.") + "." + name
-			}
-			l.add(f.Type, offset+int(f.Offset), depth+1, name)
+			l.add(f.Type, offset+int(f.Offset), depth+1, fieldName(t, f.Name))
 		}
 		return
 	case reflect.Array:
@@ -110,8 +115,17 @@ func (l *layout) add(t reflect.Type, offset, depth int, field string) {
 		s.kind = stepMap
 	case reflect.Interface:
 		s.kind = stepInterface
+	case reflect.Func:
+		s.kind = stepFunc
 	}
 	l.append(s)
+}
+
+func fieldName(owner reflect.Type, name string) string {
+	if base, _, _ := strings.Cut(owner.String(), "["); owner.Name() != "" {
+		name = strings.TrimPrefix(base, "main.") + "." + name
+	}
+	return name
 }
 
 func (l *layout) append(s step) {

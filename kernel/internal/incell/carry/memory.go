@@ -3,11 +3,11 @@ package carry
 import (
 	"errors"
 	"reflect"
+	"slices"
 	"unsafe"
 )
 
-// This file holds what the package assumes about the linker and the layout of values. What it
-// assumes about the allocator is in heapdump.go and tiny.go.
+// This file holds what the package assumes about the linker and the layout of values.
 
 const (
 	wordSize = unsafe.Sizeof(uintptr(0))
@@ -71,8 +71,8 @@ func linkedTypes() []reflect.Type {
 	return types
 }
 
-// The linker puts these marks around the package-level variables: those with and without pointers,
-// and with and without an initial value.
+// The linker puts these marks around the package-level variables that have pointers: those with and
+// without an initial value.
 var (
 	//go:linkname dataStart runtime.data
 	dataStart byte
@@ -82,52 +82,25 @@ var (
 	bssStart byte
 	//go:linkname bssEnd runtime.ebss
 	bssEnd byte
-	//go:linkname plainDataStart runtime.noptrdata
-	plainDataStart byte
-	//go:linkname plainDataEnd runtime.enoptrdata
-	plainDataEnd byte
-	//go:linkname plainBSSStart runtime.noptrbss
-	plainBSSStart byte
-	//go:linkname plainBSSEnd runtime.enoptrbss
-	plainBSSEnd byte
 )
 
-type segment struct{ start, end *byte }
-
-var (
-	pointerSegments = []segment{{&dataStart, &dataEnd}, {&bssStart, &bssEnd}}
-	allSegments     = append([]segment{{&plainDataStart, &plainDataEnd}, {&plainBSSStart, &plainBSSEnd}}, pointerSegments...)
-)
-
-func (s segment) size() uintptr {
-	return uintptr(unsafe.Pointer(s.end)) - uintptr(unsafe.Pointer(s.start))
-}
-
-// isStatic reports whether an address lies in a package-level variable.
-func isStatic(address uintptr) bool {
-	for _, s := range allSegments {
-		if address-uintptr(unsafe.Pointer(s.start)) < s.size() {
-			return true
-		}
-	}
-	return false
-}
-
-// staticErrors returns the results of errors.New that package-level variables hold. The variables
-// are found by the first word of the interface, which is the same for all of them.
+// staticErrors returns the results of errors.New that package-level variables hold, but for some. The
+// variables are found by the first word of the interface, which is the same for all of them.
 //
 // The runtime's list of interface tables holds that word too, followed by another table. Read as
 // a string, a table has an absurd length, so it is safe to compare but not to hash or print.
 //
 //go:nocheckptr
 //go:norace
-func staticErrors() map[*string]bool {
+func staticErrors(except []Var) map[*string]bool {
 	table := uintptr(errorHeader(errors.New("")).table)
 	found := map[*string]bool{}
-	for _, s := range pointerSegments {
-		for offset, size := uintptr(0), s.size(); offset+2*wordSize <= size; offset += wordSize {
-			p := unsafe.Add(unsafe.Pointer(s.start), offset)
-			if words := (*[2]uintptr)(p); words[0] == table && words[1] >= pageSize {
+	for _, segment := range [][2]*byte{{&dataStart, &dataEnd}, {&bssStart, &bssEnd}} {
+		start := unsafe.Pointer(segment[0])
+		for offset, size := uintptr(0), uintptr(unsafe.Pointer(segment[1]))-uintptr(start); offset+2*wordSize <= size; offset += wordSize {
+			p := unsafe.Add(start, offset)
+			inside := func(v Var) bool { return uintptr(p)-uintptr(v.address()) < v.value().Type().Size() }
+			if words := (*[2]uintptr)(p); words[0] == table && words[1] >= pageSize && !slices.ContainsFunc(except, inside) {
 				found[(*string)((*interfaceHeader)(p).data)] = true
 			}
 		}

@@ -22,20 +22,20 @@ func (n *node) size() int { return n.count * n.layout.size }
 
 func (n *node) offsetOf(p unsafe.Pointer) int { return int(uintptr(p) - uintptr(n.start)) }
 
-// merge turns the regions into nodes, in the order in which they were found.
+// merge turns the regions into nodes.
 //
 // Without unsafe code, two regions that overlap are either one inside the other (a field and its
 // struct) or two runs of the same array's elements. So, taken by address with the outermost
 // first, each region lies inside the last block, extends it, or starts the next.
 func (g *graph) merge() {
 	type regionSpan struct {
-		span
-		region int32
+		start, end uintptr
+		region     int32
 	}
 	spans := make([]regionSpan, 0, len(g.regions))
 	for i := range g.regions {
 		if r := &g.regions[i]; r.kind == block {
-			spans = append(spans, regionSpan{span{uintptr(r.start), r.key().end}, int32(i)})
+			spans = append(spans, regionSpan{uintptr(r.start), r.key().end, int32(i)})
 		}
 	}
 	slices.SortFunc(spans, func(a, b regionSpan) int {
@@ -47,35 +47,23 @@ func (g *graph) merge() {
 			cmp.Compare(a.region, b.region))
 	})
 
-	blocks := make([]node, 0, len(spans))
+	g.nodes = make([]node, 0, len(g.regions))
 	var end uintptr
 	for _, s := range spans {
 		r := &g.regions[s.region]
 		if s.start >= end {
-			blocks = append(blocks, r.asNode())
+			g.nodes = append(g.nodes, r.asNode())
 		} else {
-			last := &blocks[len(blocks)-1]
+			last := &g.nodes[len(g.nodes)-1]
 			g.join(last.owner, r.owner)
 			last.absorb(r, s.end > end)
 		}
-		r.node, end = int32(len(blocks)-1), max(end, s.end)
+		r.node, end = int32(len(g.nodes)-1), max(end, s.end)
 	}
-
-	// Addresses differ from run to run, and an anchor's graph must not.
-	g.nodes = make([]node, 0, len(g.regions)-len(spans)+len(blocks))
-	placed := make([]int32, len(blocks)) // one more than each block's index in g.nodes
 	for i := range g.regions {
-		r := &g.regions[i]
-		if r.kind != block {
-			r.node = int32(len(g.nodes))
-			g.nodes = append(g.nodes, r.asNode())
-			continue
+		if r := &g.regions[i]; r.kind != block {
+			r.node, g.nodes = int32(len(g.nodes)), append(g.nodes, r.asNode())
 		}
-		if placed[r.node] == 0 {
-			g.nodes = append(g.nodes, blocks[r.node])
-			placed[r.node] = int32(len(g.nodes))
-		}
-		r.node = placed[r.node] - 1
 	}
 }
 
@@ -99,15 +87,13 @@ func (n *node) absorb(r *region, extends bool) {
 // hasBytes reports whether a flat value could be part of a value of this layout.
 func (l *layout) hasBytes() bool {
 	return slices.ContainsFunc(l.steps, func(s step) bool {
-		return s.kind == stepBytes || s.kind == stepRepeat && s.elem.hasBytes()
+		return s.kind == stepBytes || s.kind == stepLock || s.kind == stepRepeat && s.elem.hasBytes()
 	})
 }
 
 // locate returns the node that holds a region that was scanned.
 func (g *graph) locate(kind regionKind, start unsafe.Pointer, l *layout, count int) *node {
 	r := g.find(keyOf(kind, start, l, count))
-	if r == nil || r.count < count {
-		refuse("was changed by a goroutine while it was being saved")
-	}
+	requireUnchanged(r != nil && r.count >= count)
 	return &g.nodes[r.node]
 }

@@ -2,9 +2,10 @@ package carry
 
 import (
 	"cmp"
-	"fmt"
+	"hash/maphash"
 	"reflect"
 	"slices"
+	"unsafe"
 )
 
 // A process holds one program's kept variables between restoring and saving.
@@ -14,55 +15,58 @@ type process struct {
 	limit     int
 	vars      []Var
 	types     *typeIndex
-	anchors   *anchors
+	funcs     *funcIndex
 	sentinels *sentinels
-	restored  []piece
 	chunks    map[chunkKey]string // the files of the restored chunks
-	finished  bool                // none of the cell's code will run again
+	digests   map[string]uint64   // of the watched variables, before the cell's statements
+	crowded   bool                // the cell has ended, and left goroutines running
 	report    Report
 }
 
 func newProcess(program Program, dir string) *process {
-	p := &process{program: program, dir: dir, limit: Limit, types: newTypeIndex(program), chunks: map[chunkKey]string{}}
-	p.anchors = &anchors{process: p}
-	p.sentinels = newSentinels(p.anchors)
-	p.report.Refused = map[string]string{}
-	p.report.Defined = map[string]string{}
+	p := &process{program: program, dir: dir, limit: Limit, types: newTypeIndex(program), chunks: map[chunkKey]string{}, digests: map[string]uint64{}}
+	p.funcs, p.sentinels = newFuncIndex(program, p.types), newSentinels(p)
+	p.report.Refused, p.report.Defined = map[string]Refusal{}, map[string]string{}
 	return p
 }
 
-func (p *process) define(v Var, spelling string) {
+// keep adds a variable to those to be saved, in place of any of the same name.
+func (p *process) keep(v Var, watched bool) {
 	p.vars = append(slices.DeleteFunc(p.vars, func(old Var) bool { return old.Name == v.Name }), v)
-	p.report.Defined[v.Name] = cmp.Or(spelling, p.types.key(v.value().Type()))
 	delete(p.report.Refused, v.Name)
+	delete(p.digests, v.Name)
+	if watched {
+		p.digests[v.Name] = p.digest(v)
+	}
 }
 
-// notice tells the user, once, of a loss that does not warrant a refusal.
-func (p *process) notice(format string, args ...any) {
-	if text := fmt.Sprintf(format, args...); !slices.Contains(p.report.Notices, text) {
-		p.report.Notices = append(p.report.Notices, text)
+func (p *process) define(v Var, spelling string, declared bool) {
+	p.keep(v, declared)
+	p.report.Defined[v.Name] = cmp.Or(spelling, p.types.key(v.value().Type()))
+}
+
+var seed = maphash.MakeSeed()
+
+// digest sums up all the memory that a variable reaches, or is 0 if the variable would be refused.
+// Addresses count as they are, so it tells of a change only within one process.
+func (p *process) digest(v Var) (sum uint64) {
+	g := &graph{process: p}
+	if g.add(v).Cause != 0 {
+		return 0
 	}
+	hash := func(start unsafe.Pointer, size int) uint64 { return maphash.Bytes(seed, bytesAt(start, size)) }
+	for _, r := range g.regions {
+		if t := r.layout.typ; r.kind == hashMap {
+			entries(mapAt(t, r.start), func(key, elem unsafe.Pointer) {
+				sum += (hash(key, int(t.Key().Size())) | 1) * (hash(elem, int(t.Elem().Size())) + 1)
+			})
+		} else {
+			sum += hash(r.start, r.count*r.layout.size) * (uint64(uintptr(r.start)) | 1)
+		}
+	}
+	return sum | 1
 }
 
 func (v Var) value() reflect.Value { return reflect.ValueOf(v.Pointer).Elem() }
 
-// A refusal says why a value cannot be carried, as a clause that follows the variable's name.
-// The codec panics with one, however deep it is, and attempt catches it.
-type refusal string
-
-func refuse(format string, args ...any) { panic(refusal(fmt.Sprintf(format, args...))) }
-
-// attempt runs f and returns its refusal, if any.
-func attempt(f func()) (reason string) {
-	defer func() {
-		switch r := recover().(type) {
-		case nil:
-		case refusal:
-			reason = string(r)
-		default:
-			panic(r)
-		}
-	}()
-	f()
-	return ""
-}
+func (v Var) address() unsafe.Pointer { return headerOf(v.Pointer).data }

@@ -15,24 +15,33 @@ const (
 
 // A Report is what a program tells the kernel about its kept variables.
 type Report struct {
-	Saved       bool              // the program reached its end, and Groups are complete
-	Provisional bool              // the program had only a check left to make, so how it ended after that does not matter
-	Groups      []Group           // the images written
-	Defined     map[string]string // the types of the variables that the cell made, with packages as import paths
-	Refused     map[string]string // why a variable was not restored or not saved: a clause that follows its name
-	Notices     []string          // losses to tell the user of
-	Early       string            // a variable that a function used before its := ran
-	Failed      bool              // the final call returned an error
-	Failure     string            // that error's text
+	Ending  Ending
+	Detail  string
+	Groups  []Group            // the images written
+	Defined map[string]string  // the types of the variables that the cell made, with packages as import paths
+	Refused map[string]Refusal // why a variable was not restored or not saved
+	Unfit   []string           // the declared variables that would have been refused as soon as they were computed
+	Changed []string           // the watched variables that the cell changed
 }
+
+// An Ending says how far a program got.
+type Ending int
+
+const (
+	Unfinished Ending = iota // it did not get to saving
+	Saved                    // Groups are complete
+	Unsaved                  // the cell's code ended well, but the save did not; Detail says why
+	Failed                   // the final call returned an error, whose text is Detail
+	UsedEarly                // a function used the variable Detail before the line that makes it
+)
 
 // A Group is an image of variables that share memory.
 type Group struct {
-	File    string
-	Chunks  []string // the further files that the image needs
-	Names   []string
-	Types   []string // what the restoring program must link, spelled as in Report.Defined
-	Anchors []string // the package-level variables that the image points into
+	File   string
+	Chunks []string // the further files that the image needs
+	Names  []string
+	// What the restoring program must link, spelled as in Report.Defined. A method is Type.Name.
+	Types, Funcs, Methods, Exported []string
 }
 
 // WriteRequest tells the program that will run in dir which image holds each variable.
@@ -44,30 +53,30 @@ func WriteRequest(dir string, files map[string]string) error {
 
 func readRequest(dir string) map[string]string {
 	data, err := os.ReadFile(filepath.Join(dir, requestFile))
-	if err != nil {
-		refuse("could not be read back: %v", err)
-	}
+	requireRead(err)
 	return (&reader{data}).table()
 }
 
 func (r Report) write(dir string) {
 	var w writer
-	w.flag(r.Saved)
-	w.flag(r.Provisional)
+	w.number(int(r.Ending))
+	w.text(r.Detail)
 	w.number(len(r.Groups))
-	for _, group := range r.Groups {
-		w.text(group.File)
-		w.list(group.Chunks)
-		w.list(group.Names)
-		w.list(group.Types)
-		w.list(group.Anchors)
+	for _, g := range r.Groups {
+		w.text(g.File)
+		for _, list := range [][]string{g.Chunks, g.Names, g.Types, g.Funcs, g.Methods, g.Exported} {
+			w.list(list)
+		}
 	}
 	w.table(r.Defined)
-	w.table(r.Refused)
-	w.list(r.Notices)
-	w.text(r.Early)
-	w.flag(r.Failed)
-	w.text(r.Failure)
+	w.number(len(r.Refused))
+	for name, refusal := range r.Refused {
+		w.text(name)
+		w.number(int(refusal.Cause))
+		w.text(refusal.Text)
+	}
+	w.list(r.Unfit)
+	w.list(r.Changed)
 	if err := os.WriteFile(filepath.Join(dir, reportFile), w.data, 0o600); err != nil {
 		fmt.Fprintln(os.Stderr, "cannot save the kept variables:", err)
 		os.Exit(1)
@@ -76,21 +85,23 @@ func (r Report) write(dir string) {
 
 // ReadReport returns the report of the program that ran in dir.
 func ReadReport(dir string) (Report, error) {
-	var report Report
 	data, err := os.ReadFile(filepath.Join(dir, reportFile))
 	if err != nil {
-		return report, err
+		return Report{}, err
 	}
-	r := &reader{data}
+	r, report := &reader{data}, Report{Refused: map[string]Refusal{}}
 	if attempt(func() {
-		report.Saved, report.Provisional = r.flag(), r.flag()
+		report.Ending, report.Detail = Ending(r.number()), r.text()
 		for range r.length() {
-			report.Groups = append(report.Groups, Group{r.text(), r.list(), r.list(), r.list(), r.list()})
+			report.Groups = append(report.Groups, Group{r.text(), r.list(), r.list(), r.list(), r.list(), r.list(), r.list()})
 		}
-		report.Defined, report.Refused = r.table(), r.table()
-		report.Notices, report.Early = r.list(), r.text()
-		report.Failed, report.Failure = r.flag(), r.text()
-	}) != "" {
+		report.Defined = r.table()
+		for range r.length() {
+			name := r.text()
+			report.Refused[name] = Refusal{Cause(r.number()), r.text()}
+		}
+		report.Unfit, report.Changed = r.list(), r.list()
+	}).Cause != 0 {
 		return Report{}, errors.New("the report on the kept variables is damaged")
 	}
 	return report, nil

@@ -7,23 +7,21 @@ import (
 	"unsafe"
 )
 
-// restore fills the program's kept variables, and reports whether it could fill all that are needed.
-func (p *process) restore() bool {
+// restore fills the kept variables that share an image with the named ones, or all if names is nil.
+// It reports whether it could fill all that are needed.
+func (p *process) restore(names []string) bool {
 	var files map[string]string
-	if reason := attempt(func() { files = readRequest(p.dir) }); reason != "" {
-		for _, v := range p.program.Needed {
-			p.report.Refused[v.Name] = reason
-		}
-		return false
-	}
+	attempt(func() { files = readRequest(p.dir) }) // without it, no image will open
 	all := slices.Concat(p.program.Needed, p.program.Sharing)
 	for len(all) > 0 {
 		file := files[all[0].Name]
 		elsewhere := func(v Var) bool { return files[v.Name] != file }
-		p.restoreGroup(file, slices.DeleteFunc(slices.Clone(all), elsewhere))
+		if names == nil || slices.ContainsFunc(names, func(name string) bool { return files[name] == file }) {
+			p.restoreGroup(file, slices.DeleteFunc(slices.Clone(all), elsewhere))
+		}
 		all = slices.DeleteFunc(all, func(v Var) bool { return !elsewhere(v) })
 	}
-	return !slices.ContainsFunc(p.program.Needed, func(v Var) bool { return p.report.Refused[v.Name] != "" })
+	return !slices.ContainsFunc(p.program.Needed, func(v Var) bool { return p.report.Refused[v.Name].Cause != 0 })
 }
 
 // restoreGroup restores variables from one image. A variable that is refused may leave shared
@@ -31,7 +29,7 @@ func (p *process) restore() bool {
 func (p *process) restoreGroup(file string, vars []Var) {
 	for len(vars) > 0 {
 		failing := 0
-		reason := attempt(func() {
+		refusal := attempt(func() {
 			d := openImage(p, file)
 			defer d.file.Close()
 			for failing = range vars {
@@ -41,18 +39,14 @@ func (p *process) restoreGroup(file string, vars []Var) {
 				d.restore(vars[failing])
 			}
 			d.fillMaps()
-			for _, loss := range d.losses {
-				p.notice("%s", loss)
-			}
 		})
-		if reason == "" {
-			p.vars = append(p.vars, vars...)
+		if refusal.Cause == 0 {
+			for _, v := range vars {
+				p.keep(v, slices.Contains(p.program.Watched, v.Name))
+			}
 			return
 		}
-		p.report.Refused[vars[failing].Name] = reason
-		for _, v := range vars {
-			v.value().SetZero()
-		}
+		p.report.Refused[vars[failing].Name] = refusal
 		vars = slices.Delete(vars, failing, failing+1)
 	}
 }
@@ -77,13 +71,11 @@ type savedVar struct{ typ, reference int }
 // openImage reads all of an image but its bulk blocks.
 func openImage(p *process, path string) *decoder {
 	file, err := os.Open(path)
-	if err != nil {
-		refuse("could not be read back: %v", err)
-	}
+	requireRead(err)
 	d := &decoder{process: p, file: file, vars: map[string]savedVar{}, tables: map[tableKey]unsafe.Pointer{}}
-	if reason := attempt(d.readIndex); reason != "" {
+	if refusal := attempt(d.readIndex); refusal.Cause != 0 {
 		file.Close()
-		refuse("%s", reason)
+		panic(refusal)
 	}
 	return d
 }
@@ -108,8 +100,6 @@ func (d *decoder) readIndex() {
 	for i := range d.nodes {
 		d.nodes[i] = savedNode{kind: regionKind(r.number()), typ: int32(r.below(len(d.types))), count: r.number(), place: r.number()}
 	}
-	d.process.restored = slices.Grow(d.process.restored, len(d.nodes))
-	d.links = readLinks(r)
 	for range r.length() {
 		name := r.text()
 		d.vars[name] = savedVar{r.below(len(d.types)), r.below(firstNode + len(d.nodes))}
@@ -117,9 +107,8 @@ func (d *decoder) readIndex() {
 }
 
 func (d *decoder) read(into []byte, offset int) []byte {
-	if _, err := d.file.ReadAt(into, int64(offset)); err != nil {
-		refuse("could not be read back: %v", err)
-	}
+	_, err := d.file.ReadAt(into, int64(offset))
+	requireRead(err)
 	return into
 }
 
@@ -129,8 +118,9 @@ func (d *decoder) bind(v Var) {
 	requireIntact(ok)
 	t, was := v.value().Type(), d.types[saved.typ]
 	if d.process.types.key(t) != was.key || d.process.types.shape(t) != was.shape {
-		refuse("holds a value of type %s, which was redefined after the value was made", plain(was.key))
+		panic(Redefined(plain(was.key)))
 	}
+	v.value().SetZero()
 	if saved.reference >= firstNode {
 		d.nodes[saved.reference-firstNode].start = v.address()
 	}
@@ -138,7 +128,6 @@ func (d *decoder) bind(v Var) {
 
 // restore fills a variable and all that it reaches, but for the entries of maps.
 func (d *decoder) restore(v Var) {
-	d.name = v.Name
 	if reference := d.vars[v.Name].reference; reference >= firstNode {
 		d.reach(reference - firstNode)
 	}

@@ -1,8 +1,9 @@
 package carry
 
 import (
+	"errors"
 	"os"
-	"unsafe"
+	"strings"
 )
 
 // An image is one file:
@@ -10,24 +11,22 @@ import (
 //	bulk blocks, index, contents, and two words that give the sizes of index and contents
 //
 // The index lists the types (key and shape), the long strings, the files of the largest blocks
-// (chunks.go), the nodes (kind, type, count and place), the links from nodes to anchors, and the
-// variables (name, type and node).
+// (chunks.go), the nodes (kind, type, count and place), and the variables
+// (name, type and node).
 
 // save writes an image for each group of variables, and notes the outcome in the report.
 func (p *process) save() {
-	p.anchors.forget()
-	strays := p.saveGroups()
-	p.report.Saved = true
-	p.noticeOwned(strays)
-}
-
-func (p *process) saveGroups() (strays []stray) {
 	defer pauseCollector()()
-	g := newGraph(p)
-	p.report.Groups = nil
+	p.sentinels.static = nil // the cell may have defined more variables since it was filled
+	g := &graph{process: p}
 	for _, v := range p.vars {
-		if reason := g.add(v); reason != "" {
-			p.report.Refused[v.Name] = reason
+		if refusal := g.add(v); refusal.Cause != 0 {
+			p.report.Refused[v.Name] = refusal
+		}
+		if digest, watched := p.digests[v.Name]; watched && digest == 0 {
+			p.report.Unfit = append(p.report.Unfit, v.Name)
+		} else if watched && digest != p.digest(v) {
+			p.report.Changed = append(p.report.Changed, v.Name)
 		}
 	}
 	g.merge()
@@ -50,29 +49,35 @@ func (p *process) saveGroups() (strays []stray) {
 		if len(group.roots) == 0 {
 			continue
 		}
-		if reason := attempt(func() { strays = p.saveGroup(g, group.roots, group.nodes, strays) }); reason != "" {
+		switch refusal := attempt(func() { p.saveGroup(g, group.roots, group.nodes) }); refusal.Cause {
+		case 0:
+		case Unwritable:
+			p.report = Report{Ending: Unsaved, Detail: refusal.Text}
+			return
+		default:
 			for _, r := range group.roots {
-				p.report.Refused[r.Name] = reason
+				p.report.Refused[r.Name] = refusal
 			}
 		}
 	}
-	return strays
+	p.report.Ending = Saved
 }
 
 func (p *process) refuseSize() {
-	refuse("is larger than the limit of %d MiB", p.limit>>20)
+	refuse(TooLarge, "is larger than the limit of %d MiB", p.limit>>20)
 }
 
-// saveGroup writes one image, and appends the group's strays to those of the earlier ones.
-func (p *process) saveGroup(g *graph, roots []root, nodes []*node, strays []stray) []stray {
-	e := &encoder{graph: g, cost: len(nodes) * objectCost}
+// saveGroup writes one image.
+func (p *process) saveGroup(g *graph, roots []root, nodes []*node) {
+	e := newEncoder(g)
+	e.cost = len(nodes) * objectCost
 	total := e.cost
 	for _, n := range nodes {
 		if total += n.size(); total > p.limit {
 			p.refuseSize()
 		}
 		if n.clash {
-			refuse("holds memory that unsafe code views under two different types")
+			refuse(Transient, "holds memory that unsafe code views under two different types")
 		}
 	}
 
@@ -101,9 +106,6 @@ func (p *process) saveGroup(g *graph, roots []root, nodes []*node, strays []stra
 		}
 	}
 
-	saved.Anchors = p.anchors.writeLinks(&table, g, roots, nodes, func(n *node) {
-		strays = append(strays, stray{n.extent(), int32(n.layout.typ.Align()), int32(len(p.report.Groups))})
-	})
 	table.number(len(roots))
 	for _, r := range roots {
 		saved.Names = append(saved.Names, r.Name)
@@ -113,6 +115,19 @@ func (p *process) saveGroup(g *graph, roots []root, nodes []*node, strays []stra
 			table.number(firstNode + int(n.id))
 		} else {
 			table.number(tagNowhere)
+		}
+	}
+
+	for f := range e.funcs {
+		if f.receiver == nil {
+			saved.Funcs = append(saved.Funcs, f.name)
+		} else {
+			saved.Methods = append(saved.Methods, p.types.key(f.receiver)+"."+f.name)
+		}
+	}
+	for name := range e.sentinels {
+		if !strings.Contains(name, " ") { // as those of errors and zones do
+			saved.Exported = append(saved.Exported, name)
 		}
 	}
 
@@ -130,7 +145,6 @@ func (p *process) saveGroup(g *graph, roots []root, nodes []*node, strays []stra
 	sizes.word(uint64(len(e.data)))
 	saved.File = p.writeFile(append(bulk, index.data, table.data, e.data, sizes.data)...)
 	p.report.Groups = append(p.report.Groups, saved)
-	return strays
 }
 
 func isBulk(l *layout, count int) bool { return l.flat && l.size*count >= bulkSize }
@@ -144,12 +158,10 @@ func (g *graph) nodeOf(r root) *node {
 	return g.locate(block, r.address(), l, count)
 }
 
-func (v Var) address() unsafe.Pointer { return headerOf(v.Pointer).data }
-
 func (p *process) writeFile(pieces ...[]byte) string {
 	file, err := os.CreateTemp(p.dir, "image")
 	if err != nil {
-		refuse("could not be saved: %v", err)
+		refuse(Unwritable, "%v", errors.Unwrap(err))
 	}
 	for _, piece := range pieces {
 		if _, err = file.Write(piece); err != nil {
@@ -161,7 +173,7 @@ func (p *process) writeFile(pieces ...[]byte) string {
 	}
 	if err != nil {
 		os.Remove(file.Name())
-		refuse("could not be saved: %v", err)
+		refuse(Unwritable, "%v", errors.Unwrap(err))
 	}
 	return file.Name()
 }

@@ -12,13 +12,7 @@ import (
 )
 
 // fixedSentinels are the objects that every process has one of.
-var fixedSentinels = map[string]unsafe.Pointer{
-	"time.Local": unsafe.Pointer(time.Local),
-	"time.UTC":   unsafe.Pointer(time.UTC),
-	"os.Stdin":   unsafe.Pointer(os.Stdin),
-	"os.Stdout":  unsafe.Pointer(os.Stdout),
-	"os.Stderr":  unsafe.Pointer(os.Stderr),
-}
+var fixedSentinels = []Var{{"time.Local", &time.Local}, {"time.UTC", &time.UTC}, {"os.Stdin", &os.Stdin}, {"os.Stdout", &os.Stdout}, {"os.Stderr", &os.Stderr}}
 
 const (
 	// errorPrefix starts the name of an error such as io.EOF. Its text follows.
@@ -30,31 +24,45 @@ const (
 
 var (
 	plainErrorType = reflect.TypeOf(errors.New(""))
-	locationType   = reflect.TypeFor[time.Location]()
+	locationType   = reflect.TypeFor[*time.Location]()
 )
 
-// sentinels gives names to pointers whose identity matters and that no anchor need reach: the
-// fixed ones, the shared time zones, and the errors that libraries compare with, exported or not.
+// sentinels gives names to the libraries' pointers whose identity matters: those in exported
+// variables, the shared time zones, and the errors that libraries compare with, exported or not.
 type sentinels struct {
-	anchors *anchors
-	names   map[unsafe.Pointer]string // "" for a zone or static error that has no name
+	process *process
+	names   map[unsafe.Pointer]sentinel // with no name for a zone or static error that has none
 	byName  map[string]unsafe.Pointer
 	static  map[*string]bool
 }
 
-func newSentinels(a *anchors) *sentinels {
-	s := &sentinels{anchors: a, names: map[unsafe.Pointer]string{}, byName: map[string]unsafe.Pointer{}}
-	for name, p := range fixedSentinels {
-		s.register(name, p)
+type sentinel struct {
+	name string
+	typ  reflect.Type // of the pointer; one to its target's first field is another matter
+}
+
+func newSentinels(p *process) *sentinels {
+	s := &sentinels{process: p, names: map[unsafe.Pointer]sentinel{}, byName: map[string]unsafe.Pointer{}}
+	for _, v := range slices.Concat(p.program.Exported, fixedSentinels) {
+		value := v.value()
+		if value.Kind() == reflect.Interface {
+			value = value.Elem()
+		}
+		if value.Kind() == reflect.Pointer && !value.IsNil() && value.Type().Elem().Size() > 0 && value.Type() != plainErrorType {
+			s.register(v.Name, value.UnsafePointer(), value.Type())
+		}
 	}
 	return s
 }
 
-func (s *sentinels) register(name string, p unsafe.Pointer) { s.names[p], s.byName[name] = name, p }
+func (s *sentinels) register(name string, p unsafe.Pointer, t reflect.Type) {
+	s.names[p], s.byName[name] = sentinel{name, t}, p
+}
 
+// staticErrors returns the results of errors.New in package-level variables that are not kept.
 func (s *sentinels) staticErrors() map[*string]bool {
 	if s.static == nil {
-		s.static = staticErrors()
+		s.static = staticErrors(slices.Concat(s.process.program.Needed, s.process.program.Sharing, s.process.vars))
 	}
 	return s.static
 }
@@ -70,23 +78,24 @@ func (s *sentinels) withText(text string) (found []unsafe.Pointer) {
 
 // name returns the name of p, a pointer of type t, or "".
 func (s *sentinels) name(p unsafe.Pointer, t reflect.Type) string {
-	switch _, known := s.names[p]; {
-	case known:
-	case t.Elem() == locationType:
+	switch known, ok := s.names[p]; {
+	case ok && known.typ == t:
+		return known.name
+	case t == locationType && p != nil:
 		location := (*time.Location)(p)
 		_, offset := time.Time{}.In(location).Zone()
-		if s.names[p] = ""; location == time.FixedZone("", offset) {
-			s.register(zonePrefix+strconv.Itoa(offset), p)
+		if s.names[p] = (sentinel{typ: t}); location == time.FixedZone("", offset) {
+			s.register(zonePrefix+strconv.Itoa(offset), p, t)
 		}
 	case t == plainErrorType && s.staticErrors()[(*string)(p)]:
-		// An error that the notebook's own variable holds, or whose text is not unique, is left
-		// to the anchors.
 		text := *(*string)(p)
-		if s.names[p] = ""; !s.anchors.inMain(p) && len(slices.DeleteFunc(s.withText(text), s.anchors.inMain)) == 1 {
-			s.register(errorPrefix+text, p)
+		if s.names[p] = (sentinel{typ: t}); len(s.withText(text)) == 1 {
+			s.register(errorPrefix+text, p, t)
 		}
+	default:
+		return ""
 	}
-	return s.names[p]
+	return s.names[p].name
 }
 
 // find returns the pointer with a name.
@@ -100,20 +109,18 @@ func (s *sentinels) find(name string) unsafe.Pointer {
 		return unsafe.Pointer(time.FixedZone("", offset))
 	}
 	text, isError := strings.CutPrefix(name, errorPrefix)
-	requireIntact(isError)
-	found := s.withText(text)
-	if len(found) > 1 {
-		found = slices.DeleteFunc(found, s.anchors.inMain)
+	if !isError {
+		refuse(Outdated, "holds %s, which this cell's program does not have", name)
 	}
-	switch len(found) {
+	switch found := s.withText(text); len(found) {
 	case 0:
 		// The variable is not linked, so no code here can compare with it. A stand-in keeps the
 		// name for the next cell.
-		s.register(name, errorHeader(errors.New(text)).data)
+		s.register(name, errorHeader(errors.New(text)).data, plainErrorType)
 	case 1:
-		s.register(name, found[0])
+		s.register(name, found[0], plainErrorType)
 	default:
-		refuse("holds the error %q, and several packages have an error with that text", text)
+		refuse(Outdated, "holds the error %q, and several packages have an error with that text", text)
 	}
 	return s.byName[name]
 }

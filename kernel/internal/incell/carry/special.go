@@ -7,42 +7,41 @@ import (
 	"unsafe"
 )
 
-// What a refused value holds. The kernel chooses its advice by these.
-const (
-	Channel  = "a channel"
-	Function = "a func"
-	OpenFile = "an open file or connection"
+var (
+	openFile = Refusal{OpenFile, "an open file or connection"}
+	heldLock = Refusal{HeldLock, "a lock that a goroutine still held"}
 )
 
 // opaqueTypes are the library types whose meaning lies outside the memory that they point to.
-var opaqueTypes = map[string]string{
-	"os.File":            OpenFile,
-	"os.file":            OpenFile,
-	"os.Root":            OpenFile,
-	"internal/poll.FD":   OpenFile,
-	"os.Process":         "a process",
-	"time.Timer":         "a timer",
-	"time.Ticker":        "a ticker",
-	"reflect.Value":      "a reflect.Value",
-	"sync.Map":           "a sync.Map",
-	"sync.Pool":          "a sync.Pool",
-	"unique.Handle":      "a unique.Handle",
-	"weak.Pointer":       "a weak.Pointer",
-	"hash/maphash.Seed":  "a maphash.Seed",
-	"runtime/cgo.Handle": "a cgo.Handle",
+var opaqueTypes = map[string]Refusal{
+	"os.File":            openFile,
+	"os.file":            openFile,
+	"os.Root":            openFile,
+	"internal/poll.FD":   openFile,
+	"sync.Mutex":         heldLock,
+	"sync.RWMutex":       heldLock,
+	"sync.WaitGroup":     {HeldLock, "a sync.WaitGroup that still waited for a goroutine"},
+	"sync.Map":           {Table, "a sync.Map"},
+	"sync.Pool":          {Table, "a sync.Pool"},
+	"os.Process":         {Transient, "a process"},
+	"time.Timer":         {Transient, "a timer"},
+	"time.Ticker":        {Transient, "a ticker"},
+	"reflect.Value":      {Transient, "a reflect.Value"},
+	"unique.Handle":      {Transient, "a unique.Handle"},
+	"weak.Pointer":       {Transient, "a weak.Pointer"},
+	"hash/maphash.Seed":  {Transient, "a maphash.Seed"},
+	"runtime/cgo.Handle": {Transient, "a cgo.Handle"},
 }
-
-// constantFields are slices that may point to a library's table, which nothing changes or compares
-// by address. A copy of it loses nothing.
-var constantFields = []string{"syntax.Inst.Rune"}
 
 var timeType = reflect.TypeFor[time.Time]()
 
 // addSpecial appends the steps for a type that is more than its fields, and reports whether s is one.
 func (l *layout) addSpecial(s step, depth int) bool {
 	name := baseName(s.typ)
-	switch s.what = opaque(s.typ); {
-	case s.what != "":
+	switch s.opaque = opaque(s.typ); {
+	case s.opaque.Cause == HeldLock:
+		s.kind = stepLock
+	case s.opaque.Cause != 0:
 		s.kind = stepOpaque
 	case name == "sync.copyChecker":
 		// It is a sync.Cond's own address, which the Cond fills in again if it is zero.
@@ -60,38 +59,29 @@ func (l *layout) addSpecial(s step, depth int) bool {
 		l.append(s)
 		l.add(location.Type, s.offset+s.size, depth+1, s.field)
 		return true
-	case s.typ.Kind() != reflect.Pointer:
-		return false
+	case s.typ.Kind() == reflect.Pointer && baseName(s.typ.Elem()) == "reflect.rtype":
+		s.kind = stepType
 	default:
-		switch baseName(s.typ.Elem()) {
-		case "time.Location", "os.File", "errors.errorString":
-			s.kind = stepSentinel
-		case "reflect.rtype":
-			s.kind = stepType
-		default:
-			return false
-		}
+		return false
 	}
 	l.append(s)
 	return true
 }
 
 // opaque says what a t is, if only its zero value can be carried.
-func opaque(t reflect.Type) string {
+func opaque(t reflect.Type) Refusal {
 	switch t.Kind() {
 	case reflect.Chan:
-		return Channel
-	case reflect.Func:
-		return Function
+		return Refusal{Transient, "a channel"}
 	case reflect.UnsafePointer:
-		return "an unsafe.Pointer"
+		return Refusal{Transient, "an unsafe.Pointer"}
 	case reflect.Pointer:
 		elem := t.Elem()
 		if strings.HasPrefix(elem.Name(), "_Ctype_") {
-			return "a pointer to C memory"
+			return Refusal{Transient, "a pointer to C memory"}
 		}
 		if elem.PkgPath() == "internal/abi" || baseName(elem) == "runtime.Func" {
-			return "a pointer into the Go runtime"
+			return Refusal{Transient, "a pointer into the Go runtime"}
 		}
 	}
 	return opaqueTypes[baseName(t)]

@@ -100,8 +100,20 @@ func (x *typeIndex) spell(t reflect.Type) string {
 			}
 		}
 		return "struct{" + strings.Join(fields, "; ") + "}"
+	case reflect.Func:
+		var in, out []string
+		for i := range t.NumIn() {
+			in = append(in, x.key(t.In(i)))
+		}
+		for i := range t.NumOut() {
+			out = append(out, x.key(t.Out(i)))
+		}
+		if t.IsVariadic() {
+			in[len(in)-1] = "..." + in[len(in)-1][len("[]"):]
+		}
+		return strings.TrimSuffix("func("+strings.Join(in, ", ")+") ("+strings.Join(out, ", ")+")", " ()")
 	}
-	// That leaves funcs, channels and interfaces, whose parts no image mentions.
+	// That leaves channels and interfaces, whose parts no image mentions.
 	// String gives package names, not paths, so a key that has any is made unfit to be Go source.
 	return strings.ReplaceAll(t.String(), ".", "·")
 }
@@ -141,16 +153,18 @@ func (x *typeIndex) find(key string, shape uint64) reflect.Type {
 		}
 		candidates = slices.DeleteFunc(slices.Clone(x.linked[key]), x.isLocal)
 	}
-	if len(candidates) == 0 {
-		refuse("holds a value of type %s, which this cell's program does not have", plain(key))
+	if len(candidates) == 0 && strings.HasPrefix(key, "main._") {
+		refuse(Outdated, "holds a func literal that no longer compiles")
+	} else if len(candidates) == 0 {
+		refuse(Outdated, "holds a value of type %s, which this cell's program does not have", plain(key))
 	}
 	candidates = slices.DeleteFunc(slices.Clone(candidates), func(t reflect.Type) bool { return x.shape(t) != shape })
 	switch len(candidates) {
 	case 0:
-		refuse("holds a value of type %s, which was redefined after the value was made", plain(key))
+		panic(Redefined(plain(key)))
 	case 1:
 	default:
-		refuse("holds a value of type %s, and several types have that name", plain(key))
+		refuse(Outdated, "holds a value of type %s, and several types have that name", plain(key))
 	}
 	return candidates[0]
 }

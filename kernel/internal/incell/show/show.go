@@ -3,10 +3,10 @@ package show
 
 import (
 	"fmt"
+	"os"
 	"strings"
 
 	"github.com/takeaway/takeaway/kernel/internal/incell/bundle"
-	"github.com/takeaway/takeaway/kernel/internal/incell/carry"
 	"github.com/takeaway/takeaway/kernel/internal/incell/pipe"
 )
 
@@ -31,10 +31,16 @@ func Values(values ...any) {
 // Text shows a value that no Go variable could hold, such as a huge constant.
 func Text(text string) { send(map[string]any{"text/plain": text}) }
 
+// Fail fails the cell with a text. The kernel puts in one that lets the deferred calls run.
+var Fail = func(text string) {
+	fmt.Fprintln(os.Stderr, text)
+	os.Exit(1)
+}
+
 // Failed fails the cell if err is not nil, and reports whether it did.
 func Failed(err error) bool {
 	if err != nil {
-		carry.Fail(fmt.Sprint(err))
+		Fail(bundle.Text(err))
 	}
 	return err != nil
 }

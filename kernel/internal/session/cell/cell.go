@@ -16,6 +16,9 @@ const MaxSize = 16 << 20
 type Cell struct {
 	Source   *Source
 	Commands []Command // its % and ! lines, in order
+	Package  string    // the name in its package clause, if it has one
+	// Settings holds its //go:debug lines.
+	Settings []string
 	Imports  []Import
 	Decls    []*Decl
 	Main     *Decl  // its own func main, or nil
@@ -35,6 +38,7 @@ type Source struct {
 	Label  string
 	Text   string
 	starts []int // the offset of each line
+	goLine int   // a line that is Go, though it starts with !
 }
 
 // LabelPattern is a regular expression that matches any Source's Label.

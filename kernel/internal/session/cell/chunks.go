@@ -12,6 +12,7 @@ import (
 // A span ends with its semicolon and starts with the comments above it.
 type chunks struct {
 	imports, decls, statements [][2]int
+	clause                     [2]int // the package clause of a pasted file
 
 	closers    string // the brackets that would close those left open
 	err        *Error // the first fault that shows in the tokens alone
@@ -92,7 +93,8 @@ func (c *chunks) add(outer []token.Token, span [2]int) {
 		if len(c.statements) > 0 {
 			c.statements = append(c.statements, span) // as in "for ; ; {"
 		}
-	case outer[0] == token.PACKAGE && len(outer) == 2: // of a pasted file
+	case outer[0] == token.PACKAGE && len(outer) == 2:
+		c.clause = span
 	case outer[0] == token.IMPORT:
 		c.imports = append(c.imports, span)
 	case outer[0] == token.CONST, outer[0] == token.VAR, outer[0] == token.TYPE, declaresFunc(outer):

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"go/ast"
+	"go/parser"
 	"go/token"
 	"maps"
 	"slices"
@@ -30,7 +31,10 @@ type Decl struct {
 	// to check code that uses it.
 	Stub *Decl
 
-	nameAt map[string]int // for constants, each name's offset in Parts[0]
+	// Statement, for a variable, is its line of the declaration as a statement.
+	Statement Fragment
+
+	nameAt map[string]int // each name's offset in the part that the user wrote first
 }
 
 // Text returns the declaration's source.
@@ -42,21 +46,60 @@ func (d *Decl) Text() string {
 	return text.String()
 }
 
+// IsInit reports whether d is a function that runs at the start of every cell.
+func (d *Decl) IsInit() bool { return d.Acts && d.Kind == token.FUNC }
+
+// Start returns the place of the declaration in its cell.
+func (d *Decl) Start() Position { return d.Parts[d.firstWritten()].Position }
+
+func (d *Decl) firstWritten() int {
+	return max(slices.IndexFunc(d.Parts, func(part Fragment) bool { return part.Label != "" }), 0)
+}
+
+// Renamed returns d with a name that is no longer in the place of one of its own. Names stays as it is.
+func (d *Decl) Renamed(name, to string) *Decl {
+	renamed, at := *d, d.nameAt[name]
+	renamed.Parts = slices.Clone(d.Parts)
+	part := &renamed.Parts[d.firstWritten()]
+	part.Text = part.Text[:at] + to + strings.Repeat(" ", len(name)-len(to)) + part.Text[at+len(name):]
+	return &renamed
+}
+
+// Blanked returns d with _ in the place of one of its names.
+func (d *Decl) Blanked(name string) *Decl {
+	rest := d.Renamed(name, "_")
+	rest.Names = slices.DeleteFunc(slices.Clone(d.Names), func(n string) bool { return n == name })
+	return rest
+}
+
 // Without returns what is left of d when one of its names is forgotten, or nil.
 // The variables of one call go together. A constant leaves a blank in its group.
 func (d *Decl) Without(name string) *Decl {
-	at, isConst := d.nameAt[name]
-	if !isConst || len(d.Names) == 1 {
+	if d.Kind != token.CONST || len(d.Names) == 1 {
 		return nil
 	}
-	rest, part := *d, d.Parts[0]
-	rest.Names = slices.DeleteFunc(slices.Clone(d.Names), func(n string) bool { return n == name })
-	part.Text = part.Text[:at] + "_" + strings.Repeat(" ", len(name)-1) + part.Text[at+len(name):]
-	rest.Parts = []Fragment{part}
-	if len(rest.Names) == 0 {
-		return nil
+	return d.Blanked(name)
+}
+
+// Written returns a declaration whose text the kernel has put together.
+func Written(at Position, text string, names ...string) *Decl {
+	d := &Decl{Names: names, Parts: []Fragment{{at, text}}, Refs: Refs{}}
+	file, _ := parser.ParseFile(token.NewFileSet(), "", filePrefix+text, 0) // the compiler will report any fault
+	for _, node := range file.Decls {
+		d.Refs.Add(refsOf(file, node))
 	}
-	return &rest
+	return d
+}
+
+// declares adds names to a declaration whose first written part ends with the node.
+func (p *parsed) declares(d *Decl, node ast.Node, names ...*ast.Ident) {
+	if d.nameAt == nil {
+		d.nameAt = map[string]int{}
+	}
+	start := p.offset(node.End()) - len(d.Parts[d.firstWritten()].Text)
+	for _, id := range names {
+		d.Names, d.nameAt[id.Name] = append(d.Names, id.Name), p.offset(id.Pos())-start
+	}
 }
 
 // decls turns the file's declarations into Decls.
@@ -87,7 +130,8 @@ func (p *parsed) decls() []*Decl {
 
 func (p *parsed) funcDecl(node *ast.FuncDecl) *Decl {
 	name := node.Name.Name
-	d := &Decl{Kind: token.FUNC, Names: []string{name}, Parts: []Fragment{p.documented(node.Doc, node)}, Refs: refsOf(p.file, node.Type)}
+	d := &Decl{Kind: token.FUNC, Parts: []Fragment{p.documented(node.Doc, node)}, Refs: refsOf(p.file, node.Type)}
+	p.declares(d, node, node.Name)
 	switch {
 	case node.Recv != nil && len(node.Recv.List) > 0:
 		d.Receiver = typeName(node.Recv.List[0].Type)
@@ -118,13 +162,9 @@ func typeName(receiver ast.Expr) string {
 }
 
 func (p *parsed) constDecl(node *ast.GenDecl) *Decl {
-	part := p.documented(node.Doc, node)
-	d := &Decl{Kind: token.CONST, Parts: []Fragment{part}, Refs: refsOf(p.file, node), nameAt: map[string]int{}}
-	start := p.offset(node.End()) - len(part.Text)
+	d := &Decl{Kind: token.CONST, Parts: []Fragment{p.documented(node.Doc, node)}, Refs: refsOf(p.file, node)}
 	for _, spec := range node.Specs {
-		for _, id := range spec.(*ast.ValueSpec).Names {
-			d.Names, d.nameAt[id.Name] = append(d.Names, id.Name), p.offset(id.Pos())-start
-		}
+		p.declares(d, node, spec.(*ast.ValueSpec).Names...)
 	}
 	return d
 }
@@ -144,20 +184,29 @@ func (p *parsed) specDecls(group *ast.GenDecl, spec ast.Spec) []*Decl {
 		if len(spec.Names) > 1 && (len(spec.Values) == 0 || len(spec.Values) == len(spec.Names)) {
 			return p.separateVars(spec)
 		}
-		d := &Decl{Kind: token.VAR, Parts: whole(spec.Doc), Refs: refsOf(p.file, spec), Acts: slices.ContainsFunc(spec.Values, acts)}
-		for _, id := range spec.Names {
-			d.Names = append(d.Names, id.Name)
+		d := &Decl{Kind: token.VAR, Parts: whole(spec.Doc), Refs: Refs{}, Acts: slices.ContainsFunc(spec.Values, acts), Statement: p.statement(spec)}
+		p.declares(d, spec, spec.Names...)
+		for _, e := range append([]ast.Expr{spec.Type}, spec.Values...) {
+			if e != nil {
+				d.Refs.Add(refsOf(p.file, e))
+			}
 		}
 		return []*Decl{d}
 	}
 	return nil
 }
 
+func (p *parsed) statement(spec *ast.ValueSpec) Fragment {
+	f := p.fragment(spec)
+	f.Text = fmt.Sprintf("var /*line %s:%d:%d*/%s", f.Label, f.Line, f.Col, f.Text)
+	return f
+}
+
 // separateVars makes "var a T = 1" and "var b T = 2" of "var a, b T = 1, 2".
 func (p *parsed) separateVars(spec *ast.ValueSpec) []*Decl {
 	var decls []*Decl
 	for i, id := range spec.Names {
-		d := &Decl{Kind: token.VAR, Names: []string{id.Name}, Parts: []Fragment{Generated("var "), p.fragment(id)}, Refs: Refs{}}
+		d := &Decl{Kind: token.VAR, Names: []string{id.Name}, Parts: []Fragment{Generated("var "), p.fragment(id)}, Refs: Refs{}, Statement: p.statement(spec)}
 		if spec.Type != nil {
 			d.Parts = append(d.Parts, Generated(" "), p.fragment(spec.Type))
 			d.Refs.Add(refsOf(p.file, spec.Type))

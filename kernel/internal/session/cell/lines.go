@@ -28,7 +28,7 @@ func separate(s *Source) (layout, error) {
 	for n := 1; n <= s.Lines(); n++ {
 		line := s.Line(n)
 		text, ok := state.command(line)
-		if !ok {
+		if !ok || n == s.goLine {
 			state.scan(line)
 			seenText = seenText || strings.TrimSpace(line) != ""
 			continue

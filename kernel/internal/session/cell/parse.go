@@ -23,6 +23,23 @@ func Parse(s *Source) (*Cell, error) {
 	return c, nil
 }
 
+// AsNegation returns the cell with its last line read as Go, if that line is a shell line
+// such as !ok or !f(x) that could be Go too, and else nil. Name is the operand's first word.
+func (c *Cell) AsNegation() (other *Cell, name string) {
+	if len(c.Commands) == 0 {
+		return nil, ""
+	}
+	last := c.Commands[len(c.Commands)-1]
+	isLast := strings.Count(strings.TrimRight(c.Source.Text, " \t\n"), "\n") == last.Line-1
+	if _, err := parser.ParseExpr(last.Text); last.Name != "!" || !isLast || err != nil {
+		return nil, ""
+	}
+	source := *c.Source
+	source.goLine = last.Line
+	other, _ = Parse(&source)
+	return other, firstWord.FindString(strings.TrimLeft(last.Text, " (!"))
+}
+
 // Incomplete reports whether the text fails to parse only because it stops
 // early: in brackets, a raw string, a comment, an expression or a command.
 func Incomplete(s *Source) bool {
@@ -67,6 +84,13 @@ func parse(s *Source) (*Cell, *fault) {
 		}
 		return p
 	}
+	if top.clause[1] > 0 {
+		head := l.code[top.clause[0]:top.clause[1]]
+		if file, err := parser.ParseFile(token.NewFileSet(), "", head, parser.PackageClauseOnly); err == nil {
+			c.Package = file.Name.Name
+		}
+	}
+	c.Settings = debugLine.FindAllString(fileHead.FindString(string(l.code)), -1)
 	if len(top.imports) > 0 {
 		c.Imports = parseSpans(top.imports, filePrefix, "").imports()
 	}
@@ -100,6 +124,11 @@ func parse(s *Source) (*Cell, *fault) {
 	}
 	return c, nil
 }
+
+var (
+	fileHead  = regexp.MustCompile(`^(\s|//.*|/\*(?s:.*?)\*/)*`)
+	debugLine = regexp.MustCompile(`(?m)^//go:debug .*`)
+)
 
 const (
 	filePrefix  = "package p;"

@@ -12,7 +12,8 @@ import (
 
 // show makes the cell's last statement show its value, if it is an expression that has one.
 // An expression with an error stays as the user wrote it, so that the compiler's message does too.
-func (p *Plan) show(f *file, last ast.Stmt) {
+func (p *Plan) show(last ast.Stmt) {
+	f := p.draft
 	statement, ok := last.(*ast.ExprStmt)
 	if !ok {
 		return
@@ -20,7 +21,10 @@ func (p *Plan) show(f *file, last ast.Stmt) {
 	p.final = f.at(statement.Pos())
 	wrap := func(before, after string) {
 		f.insert(statement.Pos(), "{"+before)
-		f.insert(statement.End(), "; "+strings.ReplaceAll(after, "show.", p.packages.name(ShowPackage)+".")+"}")
+		if after != "" && !p.alone {
+			after = "show.Fail = " + alias(CarryPackage) + ".Fail; " + after
+		}
+		f.insert(statement.End(), "; "+strings.ReplaceAll(after, "show.", alias(ShowPackage)+".")+"}")
 	}
 	call, isCall := ast.Unparen(statement.X).(*ast.CallExpr)
 	result, known := f.info.Types[statement.X]
@@ -47,7 +51,7 @@ func (p *Plan) show(f *file, last ast.Stmt) {
 }
 
 // showValues returns the code to put before and after an expression, which is call if that is not nil.
-func showValues(f *file, call *ast.CallExpr, values []types.Type) (before, after string) {
+func showValues(f *draft, call *ast.CallExpr, values []types.Type) (before, after string) {
 	names := make([]string, len(values))
 	for i := range names {
 		names[i] = fmt.Sprint(prefix, i)
@@ -83,7 +87,7 @@ func calleeName(call *ast.CallExpr) string {
 }
 
 // makesError reports whether a call's error is its product, not its outcome.
-func makesError(f *file, call *ast.CallExpr) bool {
+func makesError(f *draft, call *ast.CallExpr) bool {
 	name := calleeName(call)
 	return f.info.Types[call.Fun].IsType() || name == "Errorf" || name == "Unwrap" || f.packageOf(call.Fun) == "errors"
 }

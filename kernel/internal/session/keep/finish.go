@@ -1,160 +1,195 @@
 package keep
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"go/ast"
 	"maps"
 	"os"
 	"slices"
 
 	"github.com/takeaway/takeaway/kernel/internal/incell/carry"
 	"github.com/takeaway/takeaway/kernel/internal/session/cell"
+	"github.com/takeaway/takeaway/kernel/internal/session/program"
 )
 
-// Start prepares dir, the folder of the store's images, for the program to run. The program finds
-// it through the environment entry that Env returns.
-func (p *Plan) Start(dir string) error {
-	if err := os.MkdirAll(dir, 0o700); err != nil {
+// Start prepares dir, the folder of the store's images, for the program to run, and returns the
+// environment entry that leads the program there.
+func (p *Plan) Start(dir string) (env string, err error) {
+	if err = os.MkdirAll(dir, 0o700); err == nil && p.Saves() {
+		files := map[string]string{}
+		for name, v := range p.restored {
+			files[name] = v.image.File
+		}
+		err = carry.WriteRequest(dir, files)
+	}
+	return carry.DirVariable + "=" + dir, err
+}
+
+// ErrUnsaved is wrapped by the error for a cell whose code ended well, but whose save did not.
+var ErrUnsaved = errors.New("the variables could not be saved")
+
+// Finish takes in what the program saved, given the error with which it ended, and returns the
+// cell's error. Unless that is nil, Program and Store stay as they were.
+func (p *Plan) Finish(dir string, ended error) error {
+	if p.draft == nil {
+		return ended
+	}
+	report, err := carry.ReadReport(dir)
+	if err != nil && !errors.Is(err, os.ErrNotExist) && ended == nil {
 		return err
 	}
-	files := map[string]string{}
-	for name, v := range p.restored {
-		files[name] = v.image.File
-	}
-	return carry.WriteRequest(dir, files)
-}
-
-// Env returns the environment entry that leads a planned program to dir.
-func Env(dir string) string { return carry.DirVariable + "=" + dir }
-
-// An Outcome is what a run leaves.
-type Outcome struct {
-	Store    Store
-	Replaced []string // the declarations whose names are now those of kept variables
-	Assigned []string // the declared variables that the statements assign to, in vain for later cells
-	Notices  []string // of losses, for the user
-}
-
-// EndedWell reports whether a program that failed did so only after the cell's code had ended well.
-func (p *Plan) EndedWell(dir string) bool {
-	report, err := carry.ReadReport(dir)
-	return err == nil && report.Provisional && !p.input.Test // failed tests are told only by the exit status
-}
-
-// Finish takes in what the program saved. If the program failed, the store stays as it was. The
-// error, if any, is a cause of failure that only the program's report tells.
-func (p *Plan) Finish(dir string, succeeded bool) (Outcome, error) {
-	unchanged := Outcome{Store: p.store, Assigned: p.assigned(p.checked)}
-	report, err := carry.ReadReport(dir)
-	if err != nil && !errors.Is(err, os.ErrNotExist) && succeeded {
-		return unchanged, err
-	}
-	if err := p.fault(report); err != nil || !succeeded || !p.saves() {
-		return unchanged, err
-	}
-	if !report.Saved {
-		return unchanged, errors.New("the program ended before its variables were saved, so none has changed: " +
-			"let the cell run to its end, or end it with return or os.Exit(0)")
-	}
-	replaced := slices.DeleteFunc(slices.Sorted(maps.Keys(report.Defined)), func(name string) bool { return p.declared[name] == nil })
-	return Outcome{p.commit(report), replaced, unchanged.Assigned, report.Notices}, nil
-}
-
-func (p *Plan) fault(report carry.Report) error {
-	switch name := report.Early; {
-	case report.Failed:
-		return &cell.Error{Position: p.final, Message: report.Failure}
-	case name != "":
-		return &cell.Error{Position: p.followed[name], Message: fmt.Sprintf(
-			"%s is used here before the := that makes it has run: move the := up, or forget this declaration with %%rm", name)}
-	case report.Saved:
-		return nil
-	}
-	for _, name := range slices.Sorted(maps.Keys(p.needed)) {
-		if reason := report.Refused[name]; reason != "" {
-			return refusalError(p.needed[name], p.restored[name], reason)
+	switch report.Ending {
+	case carry.Failed:
+		return &cell.Error{Position: p.final, Message: report.Detail}
+	case carry.UsedEarly:
+		return &cell.Error{Position: p.firstUse[report.Detail], Message: usedEarly(report.Detail)}
+	case carry.Unsaved:
+		if ended == nil || !p.Test { // failed tests are told only by the exit status
+			return fmt.Errorf("%w (%s)", ErrUnsaved, report.Detail)
+		}
+	case carry.Unfinished:
+		for _, name := range slices.Sorted(maps.Keys(p.needed)) {
+			if refusal, refused := report.Refused[name]; refused {
+				return refusalError(p.needed[name], name, refusal)
+			}
+		}
+		if ended == nil && p.Saves() {
+			return errors.New("the program ended before its variables were saved: let the cell run to its end, or end it with return or os.Exit(0)")
+		}
+	case carry.Saved:
+		if ended == nil {
+			p.commit(report)
 		}
 	}
-	return nil
+	return ended
 }
 
-// commit returns the store with all that the run could have changed replaced.
-func (p *Plan) commit(report carry.Report) Store {
-	s := Store{vars: map[string]*variable{}, code: map[spelling][]spelling{}}
-	maps.Copy(s.vars, p.store.vars)
-	maps.Copy(s.code, p.store.code)
-	next := map[string]*variable{}
+// commit replaces all in the store and the program that the run could have changed.
+func (p *Plan) commit(report carry.Report) {
+	handedBackLater := filter(p.taking, p.mayHandBack)
+	made := filter(p.defined, func(name string) bool { return report.Defined[name] != "" })
+	next := p.saved(report)
+	p.Program, p.Store.taken = p.Program.Replace(p.taking), slices.Concat(p.Store.taken, handedBackLater)
+	for _, name := range made {
+		if old := p.Program.Find(name); old != nil && !isVar(old) {
+			p.Notes = append(p.Notes, fmt.Sprintf("%s is a variable now, and the %s of that name is forgotten.", name, old.Kind))
+		}
+		if p.Program.Find(name) != nil {
+			p.Program, _ = p.Program.Remove(name)
+		}
+	}
+
+	s := p.Store.Remove(made...)
+	s.vars, s.recomputed = union(s.vars, next), union(s.recomputed, nil)
+	for _, d := range slices.Concat(p.taking, p.varLines) {
+		delete(s.recomputed, d)
+		again, refusal := d, carry.Refusal{}
+		for _, name := range variablesOf(d) {
+			if v := next[name]; v != nil && p.lastMadeBy(d, name) && isMadeUnfit(v, report) {
+				refusal = v.refusal
+				delete(s.vars, name)
+			} else if len(d.Names) > 1 {
+				again = again.Blanked(name)
+			}
+		}
+		if refusal.Cause != 0 {
+			waiting := *again
+			waiting.Acts = false // so that only the cells that reach it compute it
+			p.Program, s.recomputed[&waiting] = p.Program.Replace(nil, &waiting), refusal
+		}
+	}
+
+	var holders []*cell.Decl
+	for _, v := range s.vars {
+		holders = append(holders, s.declare(v))
+	}
+	s.literals = program.Unit{Decls: slices.Concat(s.literals, p.literals)}.Reach(holders...)
+	p.Store = s
+	p.handBack(made)
+}
+
+// mayHandBack reports whether a var that the cell takes over stays tied to its declaration. One of
+// the cell's own does only if the cell would be in GoNB's dialect but for other cells' taking over.
+func (p *Plan) mayHandBack(d *cell.Decl) bool {
+	if _, recomputed := p.Store.recomputed[d]; recomputed || !slices.Contains(p.cell.Decls, d) {
+		return !recomputed
+	}
+	return p.cell.Bare == nil && !slices.ContainsFunc(filter(p.graph.Uses(d), p.isKept), func(kept *cell.Decl) bool {
+		return p.variable[kept].changed || !p.Store.isTaken(kept.Names[0])
+	})
+}
+
+// lastMadeBy reports whether a var declaration was the last of the cell's lines to make a name.
+func (p *Plan) lastMadeBy(d *cell.Decl, name string) bool {
+	at, byStatement := p.madeAt[name]
+	return !byStatement || at == d.Statement.Position
+}
+
+// isMadeUnfit reports whether a variable is refused for what its declaration made it, rather than
+// for what was put into it later. Then the declaration can make it again.
+func isMadeUnfit(v *variable, report carry.Report) bool {
+	switch v.refusal.Cause {
+	case carry.Table, carry.HeldLock, carry.HiddenType:
+		return true
+	}
+	return v.refusal.Cause != 0 && slices.Contains(report.Unfit, v.name)
+}
+
+// saved returns the variables that the run made or could have changed, and notes in the store what
+// it takes to link their types.
+func (p *Plan) saved(report carry.Report) map[string]*variable {
+	next, code := map[string]*variable{}, union(p.Store.code, nil)
 	for _, restored := range p.restored {
-		for _, v := range s.sharing(restored) {
+		for _, v := range p.Store.sharing(restored) {
 			// One that was not restored has missed the cell's changes to the memory that it shared.
-			changed := *v
-			changed.image, changed.refusal = nil, cmp.Or(p.unusable[v.name], "was declared anew")
-			next[v.name] = &changed
+			next[v.name] = new(*v)
+			next[v.name].image, next[v.name].refusal = nil, p.refusal(v)
 		}
 	}
 	for name, key := range report.Defined {
 		typ := spelling(key)
-		next[name] = &variable{name: name, typ: typ, definitions: typ.definitions(p.checked.pkg), elders: p.elders[name]}
+		next[name] = &variable{name: name, typ: typ, definitions: typ.definitions(p.pkg), olderUsers: p.older[name]}
 	}
-	for name, reason := range report.Refused {
-		next[name].refusal = reason
+	for name, refusal := range report.Refused {
+		next[name].refusal = refusal
 	}
-	for i := range report.Groups {
-		group := &report.Groups[i]
+	for _, name := range report.Changed {
+		next[name].changed = true
+	}
+	for i, group := range report.Groups {
 		for _, name := range group.Names {
 			if v := next[name]; v.typ.nameable() {
-				v.image, v.refusal = group, ""
+				v.image, v.refusal = &report.Groups[i], carry.Refusal{}
 			} else {
-				v.refusal = fmt.Sprintf("has the type %s, %s", v.typ, unnameable)
+				v.refusal = carry.Refusal{Cause: carry.HiddenType, Text: fmt.Sprintf("has the type %s, which later cells cannot name", v.typ)}
 			}
 		}
-		for _, key := range group.Types {
-			if typ := spelling(key); !typ.nameable() && !alwaysLinked[typ] && !p.hasCode(typ) {
-				s.code[typ] = p.code
+		for _, key := range slices.Concat(group.Types, group.Funcs) {
+			if !spelling(key).nameable() && !alwaysLinked[key] && !p.wasRestored(key) {
+				code[spelling(key)] = p.code
 			}
 		}
 	}
-	maps.Copy(s.vars, next)
-	return s
+	p.Store.code = code
+	return next
 }
 
 // alwaysLinked are the unexported types that package carry itself uses.
-var alwaysLinked = map[spelling]bool{"*errors.errorString": true, "errors.errorString": true}
+var alwaysLinked = map[string]bool{"*errors.errorString": true, "errors.errorString": true}
 
-// hasCode reports whether the run restored a type, which shows that the code on record still links it.
-func (p *Plan) hasCode(typ spelling) bool {
+// wasRestored reports whether the run restored a type or function, which shows that the code on record still links it.
+func (p *Plan) wasRestored(key string) bool {
 	for _, v := range p.restored {
-		if slices.Contains(v.image.Types, string(typ)) {
+		if slices.Contains(v.image.Types, key) || slices.Contains(v.image.Funcs, key) {
 			return true
 		}
 	}
 	return false
 }
 
-// assigned returns the declared variables that the cell's statements assign to, whole or in part.
-func (p *Plan) assigned(f *file) (names []string) {
-	var targets []ast.Expr
-	for _, statement := range p.statements(f) {
-		for node := range ast.Preorder(statement) {
-			switch node := node.(type) {
-			case *ast.AssignStmt:
-				targets = append(targets, node.Lhs...)
-			case *ast.IncDecStmt:
-				targets = append(targets, node.X)
-			}
-		}
-	}
-	for _, target := range targets {
-		for node := range ast.Preorder(target) {
-			if id, ok := node.(*ast.Ident); ok { // the x of x.y[i]
-				if p.declared[id.Name] != nil && f.info.Uses[id] == f.pkg.Scope().Lookup(id.Name) {
-					names = append(names, id.Name)
-				}
-				break
-			}
-		}
-	}
-	return names
+// union returns a new map with the entries of a and then of b.
+func union[K comparable, V any](a, b map[K]V) map[K]V {
+	all := maps.Collect(maps.All(a))
+	maps.Copy(all, b)
+	return all
 }

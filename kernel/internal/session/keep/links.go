@@ -1,94 +1,217 @@
 package keep
 
 import (
+	"cmp"
+	"fmt"
+	"go/ast"
 	"go/types"
 	"slices"
 	"strings"
+
+	"github.com/takeaway/takeaway/kernel/internal/session/cell"
 )
 
-// anchors returns the package-level variables that a kept value could point into: the notebook's
-// own, the imported ones that the file uses, and the imported errors, which it may get from a call.
-func (p *Plan) anchors(f *file) (own, imported []spelling) {
-	for _, name := range f.pkg.Scope().Names() {
-		// One that is computed from kept variables will share their memory again by itself.
-		derived := slices.Contains(p.early, name)
-		if object := f.pkg.Scope().Lookup(name); isVar(object) && !derived && !strings.HasPrefix(name, prefix) && !slices.Contains(p.defined, name) {
-			own = append(own, spellObject(object))
-		}
-	}
-	for _, object := range f.info.Uses {
-		if isVar(object) && isImported(f, object) {
-			imported = append(imported, spellObject(object))
-		}
-	}
-	for _, pkg := range f.pkg.Imports() {
-		for _, name := range pkg.Scope().Names() {
-			if strings.HasPrefix(name, "Err") && isVar(pkg.Scope().Lookup(name)) {
-				imported = append(imported, spellObject(pkg.Scope().Lookup(name)))
-			}
-		}
-	}
-	return own, slices.DeleteFunc(imported, func(s spelling) bool { return !s.nameable() })
+// A link is something that a program must mention so that carry can find it there.
+type link struct {
+	field  string   // of carry.Program
+	name   spelling // of a type, function or variable, or any code
+	method string
 }
 
-func isImported(f *file, object types.Object) bool {
-	return object.Pkg() != nil && object.Pkg() != f.pkg && object.Parent() == object.Pkg().Scope()
+func typeLink(typ spelling) link { return link{field: "Types", name: typ} }
+
+// expression returns Go that compiles as long as the link means something.
+func (l link) expression() spelling {
+	switch l.field {
+	case "Types":
+		return "(*" + l.name + ")(nil)"
+	case "Methods":
+		return "(*(*" + l.name + ")(nil))." + spelling(l.method)
+	case "Exported":
+		return "&" + l.name
+	}
+	return l.name
 }
 
-// libraryCode returns an expression for each imported function, method, variable and type that
-// the file uses.
+// element returns the link as an element of its field.
+func (l link) element() string {
+	switch l.field {
+	case "Methods":
+		return fmt.Sprintf("{%q, (*%s)(nil), func(p interface{}) interface{} { return (*p.(*%[2]s)).%[1]s }}", l.method, l.name.source())
+	case "Funcs", "Exported":
+		return fmt.Sprintf("{%q, %s}", string(l.name), l.expression().source())
+	}
+	return l.expression().source()
+}
+
+func distinct(links []link) []link {
+	return slices.Compact(slices.SortedFunc(slices.Values(links), func(a, b link) int {
+		return cmp.Or(cmp.Compare(a.field, b.field), cmp.Compare(a.name, b.name), cmp.Compare(a.method, b.method))
+	}))
+}
+
+// links returns what a program must mention to restore v.
+func (s Store) links(v *variable) []link {
+	links := []link{typeLink(v.typ)}
+	if v.image == nil {
+		return links
+	}
+	for field, names := range map[string][]string{"Types": v.image.Types, "Funcs": v.image.Funcs, "Exported": v.image.Exported} {
+		for _, name := range names {
+			links = append(append(links, link{field: field, name: spelling(name)}), s.code[spelling(name)]...)
+		}
+	}
+	for _, name := range v.image.Methods {
+		dot := strings.LastIndexByte(name, '.')
+		links = append(links, link{"Methods", spelling(name[:dot]), name[dot+1:]})
+	}
+	return links
+}
+
+// declare returns the declaration that stands for a kept variable.
+func (s Store) declare(v *variable) *cell.Decl {
+	typ := prefix + "unnameable"
+	if v.typ.nameable() {
+		typ = v.typ.source()
+	}
+	d := &cell.Decl{Names: []string{v.name}, Parts: []cell.Fragment{cell.Generated("var " + keptPrefix + v.name + " " + typ)}, Refs: cell.Refs{}}
+	for _, l := range s.links(v) {
+		for _, name := range l.name.ownNames() {
+			d.Refs[name] = nil
+		}
+	}
+	for _, other := range s.sharing(v) {
+		d.Refs[other.name] = nil
+	}
+	return d
+}
+
+// try checks the draft with some links in it, to learn which of them compile.
+func (p *Plan) try(links []link) error {
+	links = filter(distinct(links), func(l link) bool { return !p.valid[l] && l.expression().nameable() })
+	count := len(p.pieces)
+	for _, l := range links {
+		p.add(&cell.Decl{Parts: []cell.Fragment{cell.Generated("var _ = " + l.expression().source())}})
+	}
+	if err := p.check(); err != nil {
+		return err
+	}
+	for i, piece := range p.pieces[count:] {
+		// What was a function or a method may be a variable or a field by now.
+		value := p.info.Types[piece.nodes[0].(*ast.GenDecl).Specs[0].(*ast.ValueSpec).Values[0]]
+		p.valid[links[i]] = len(piece.faults) == 0 && !value.Addressable() && value.Value == nil
+	}
+	p.pieces = p.pieces[:count]
+	return nil
+}
+
+// ownLinks returns the links that the draft's own code calls for: the funcs that it takes as values,
+// and the libraries' variables that it may get a pointer from. The second result is its library code.
 //
 // A library can put a value of an unexported type into an interface, as rand.NewSource does. No
 // later cell can name that type, and the linker drops it, or its methods, unless code that makes
 // such a value is linked. Whatever made it, this file led to it. So a later program that mentions
-// all of these has the type.
-func libraryCode(f *file) (code []spelling) {
-	for id, object := range f.info.Uses {
-		if method, ok := object.(*types.Func); ok && method.Signature().Recv() != nil {
-			// A call of an interface's method keeps that method in every type, the libraries' too.
-			if receiver := method.Signature().Recv().Type(); method.Pkg() != f.pkg || types.IsInterface(receiver) {
-				code = append(code, "("+spell(receiver)+")."+spelling(method.Name()))
+// each imported function, method, variable and type that this one uses has the type.
+func (f *draft) ownLinks() (funcs, exported, code []link) {
+	for _, piece := range f.pieces {
+		piece.inspect(func(node ast.Node, stack []ast.Node) bool {
+			id, _ := node.(*ast.Ident)
+			object := f.info.Uses[id]
+			if object == nil || object.Pkg() == nil && id.Name != "Error" {
+				return true
 			}
-			continue
-		}
-		if !isImported(f, object) {
-			continue
-		}
-		name := spellObject(object)
-		if instance, ok := f.info.Instances[id]; ok {
-			var arguments []string
-			for t := range instance.TypeArgs.Types() {
-				arguments = append(arguments, string(spell(t)))
+			value, imported := f.valueOf(id, object), f.isImported(object)
+			switch object := object.(type) {
+			case *types.Func:
+				selector, _ := stack[len(stack)-1].(*ast.SelectorExpr)
+				method := f.info.Selections[selector]
+				if object.Signature().Recv() == nil {
+					method = nil
+				}
+				if !isCalled(id, stack) {
+					funcs = append(funcs, funcLink(value, object, method))
+				}
+				// A call of an interface's method keeps that method in every type, the libraries' too.
+				imported = object.Pkg() != f.pkg || method != nil && types.IsInterface(method.Recv())
+			case *types.Var:
+				if value = "&" + value; imported {
+					exported = append(exported, link{field: "Exported", name: value[1:]})
+				}
+			case *types.TypeName:
+				value = typeLink(value).expression()
+			default:
+				return true
 			}
-			name += spelling("[" + strings.Join(arguments, ", ") + "]")
-		}
-		switch object.(type) {
-		case *types.Func:
-			code = append(code, name)
-		case *types.Var:
-			code = append(code, "&"+name)
-		case *types.TypeName:
-			code = append(code, nilPointer(name))
+			if imported {
+				code = append(code, link{field: "Code", name: value})
+			}
+			return true
+		})
+	}
+	for _, pkg := range f.pkg.Imports() {
+		for _, name := range pkg.Scope().Names() {
+			// Those that errors.New made, as most are, carry finds by itself.
+			if v, ok := pkg.Scope().Lookup(name).(*types.Var); ok && strings.HasPrefix(name, "Err") && !types.IsInterface(v.Type()) {
+				exported = append(exported, link{field: "Exported", name: spellObject(v)})
+			}
 		}
 	}
-	return code
+	return funcs, filter(exported, func(l link) bool { return l.name.nameable() }), code
+}
+
+// valueOf spells what an identifier names, with its type arguments, or for a method with its receiver's type.
+func (f *draft) valueOf(id *ast.Ident, object types.Object) spelling {
+	if method, ok := object.(*types.Func); ok && method.Signature().Recv() != nil {
+		return "(" + spell(method.Signature().Recv().Type()) + ")." + spelling(id.Name)
+	}
+	name := spellObject(object)
+	if instance, ok := f.info.Instances[id]; ok {
+		var arguments []string
+		for t := range instance.TypeArgs.Types() {
+			arguments = append(arguments, string(spell(t)))
+		}
+		name += spelling("[" + strings.Join(arguments, ", ") + "]")
+	}
+	return name
+}
+
+// funcLink returns the link for a function that is taken as a value, or for a method that is selected.
+func funcLink(value spelling, function *types.Func, method *types.Selection) link {
+	switch {
+	case method == nil:
+		return link{field: "Funcs", name: value}
+	case method.Kind() == types.MethodExpr:
+		return link{field: "Funcs", name: "(" + spell(method.Recv()) + ")." + spelling(function.Name())}
+	case types.IsInterface(method.Recv()):
+		return link{"Methods", spell(method.Recv()), function.Name()}
+	}
+	return link{"Methods", spell(function.Signature().Recv().Type()), function.Name()}
+}
+
+// isCalled reports whether a node, with any package, receiver or type arguments, is the function of a call.
+func isCalled(node ast.Node, stack []ast.Node) bool {
+	for _, parent := range slices.Backward(stack) {
+		switch parent := parent.(type) {
+		case *ast.CallExpr:
+			return parent.Fun == node
+		case *ast.ParenExpr, *ast.SelectorExpr, *ast.IndexExpr, *ast.IndexListExpr:
+			node = parent
+		default:
+			return false
+		}
+	}
+	return false
 }
 
 // localTypes returns the names of the types that are declared inside functions.
-func localTypes(f *file) (names []string) {
+func (f *draft) localTypes() (names []string) {
 	for _, object := range f.info.Defs {
 		if name, ok := object.(*types.TypeName); ok && name.Parent() != f.pkg.Scope() {
-			if _, named := name.Type().(*types.Named); named && !name.IsAlias() {
+			if _, isParameter := name.Type().(*types.TypeParam); !isParameter {
 				names = append(names, name.Name())
 			}
 		}
 	}
 	slices.Sort(names)
 	return slices.Compact(names)
-}
-
-// isConcrete reports whether an interface can hold a value of a declared type as it stands.
-func isConcrete(name *types.TypeName) bool {
-	named, ok := name.Type().(*types.Named)
-	return ok && named.TypeParams() == nil && !types.IsInterface(named)
 }

@@ -2,249 +2,307 @@ package keep
 
 import (
 	"fmt"
-	"go/ast"
 	"go/token"
 	"go/types"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/takeaway/takeaway/kernel/internal/incell/carry"
 	"github.com/takeaway/takeaway/kernel/internal/session/cell"
 	"github.com/takeaway/takeaway/kernel/internal/session/program"
 )
 
 // An Environment is what planning needs of the toolchain.
 type Environment interface {
-	// Imports returns the imports, written or automatic, that a unit's free names call for.
-	Imports(program.Unit) ([]cell.Import, error)
+	program.Catalog
 	// Packages returns those of the given packages that can be read.
 	Packages(paths []string) []*types.Package
 }
 
-// An Input is a cell that is about to be built.
-type Input struct {
-	Cell    *cell.Cell
-	Program program.Program // with the cell merged in
-	// Unit returns the cell's declarations, its func main among them, and what extra needs too.
-	Unit func(extra ...*cell.Decl) program.Unit
-	Test bool
-	// Unseen is whether the program has other source files, which may call any function.
-	Unseen bool
-}
-
-// A Plan is how to run a cell that uses the short form.
+// A Plan is how to run a cell. Its Program and Store are what is remembered once the cell has
+// compiled or, for a cell in the short form, once Finish has taken in its variables.
 type Plan struct {
-	Source  []byte
-	Imports []string
+	program.Plan
+	Store Store
+	Short bool
+	// Warnings are for the user before the cell runs, and Notes once it is remembered.
+	Warnings, Notes []string
 
-	store    Store
-	input    Input
 	env      Environment
-	declared map[string]*cell.Decl // by name, without methods
-	defined  []string              // the names that the cell's := statements make
+	alone    bool         // nothing is restored or saved
+	cell     *cell.Cell   // with varLines among its statements
+	varLines []*cell.Decl // the var declarations that run as statements
+	defined  []string     // the names that the statements make
 
-	candidates map[string]*variable // the kept variables that the unit may mean, and those that share with them
-	probes     []spelling           // what the candidates' restoring may have to write
-	valid      map[spelling]types.Type
-	unusable   map[string]string // why a candidate cannot be restored, as a clause that follows its name
+	*draft
+	graph    program.Unit             // all that the cell could reach: declarations, literals and kept variables
+	variable map[*cell.Decl]*variable // those of the graph's declarations that stand for kept variables
+	older    map[string][]cell.Position
 
-	elders   map[string]elders
-	needed   map[string]cell.Position // the kept variables that the run can reach, and their first uses
-	restored map[string]*variable     // the needed ones and those that share with them
-	idle     map[string]*variable     // those that only code that cannot run uses
-	followed map[string]cell.Position // the names in defined that declarations use, and their first uses
-	early    []string                 // the variables, and func init, that may use a kept variable before main starts
-
-	packages aliases
-	code     []spelling // the library code that the run can reach
+	taking   []*cell.Decl             // the var declarations that the run computes and then keeps
+	restored map[string]*variable     // the variables that the run reaches, and those that share memory with them
+	needed   map[string]cell.Position // the first use of each that it reaches
+	literals []*cell.Decl             // made for this run
+	funcs    []link                   // their methods
+	code     []link                   // the library code that the run can reach
 	final    cell.Position
-	checked  *file
 }
 
-// Plan returns how to run a cell, or nil if it has no statement outside a function and uses no
-// kept variable. An error that is the cell's fault is a *cell.Error.
-//
-// The cell's file is checked and edited twice. The first pass finds which identifiers mean kept
-// variables, and renames them. The second, in which all types are therefore known, adds the code
-// that restores, saves and shows.
-func (s Store) Plan(in Input, env Environment) (*Plan, error) {
-	if in.Cell.Bare == nil && len(s.vars) == 0 {
-		return nil, nil
-	}
-	p := &Plan{
-		store: s, input: in, env: env, declared: map[string]*cell.Decl{}, candidates: map[string]*variable{},
-		valid: map[spelling]types.Type{}, unusable: map[string]string{}, needed: map[string]cell.Position{},
-		restored: map[string]*variable{}, idle: map[string]*variable{}, followed: map[string]cell.Position{},
-		elders: map[string]elders{},
-	}
-	for _, d := range in.Program.Decls() {
-		for _, name := range d.Names {
-			p.declared[name] = d
-		}
-	}
-	delete(p.declared, "init") // func init declares no name
-	if in.Cell.Bare != nil {
-		p.defined = slices.Compact(slices.Sorted(slices.Values(in.Cell.Bare.Locals)))
-	}
-	needs := p.gather()
-	if in.Cell.Bare == nil && len(p.candidates) == 0 {
-		return nil, nil
-	}
-
-	first, err := p.probe(needs)
-	if err != nil {
-		return nil, err
-	}
-	if err := p.bind(first); err != nil {
-		return nil, err
-	}
-	if in.Cell.Bare == nil && len(p.restored)+len(p.idle) == 0 {
-		return nil, nil
-	}
-	if p.checked, err = p.scope(first); err != nil {
-		return nil, err
-	}
-	p.generate(p.checked)
-	p.Source = p.checked.edited()
-	p.Imports = slices.Compact(slices.Sorted(slices.Values(append(importPaths(p.checked.syntax), p.packages.paths...))))
-	return p, nil
+// Plan returns how to run a cell after those that made the store and the program. An error that is
+// the cell's fault is a *cell.Error.
+func (s Store) Plan(before program.Program, c *cell.Cell, o program.Options, env Environment) (*Plan, error) {
+	p := &Plan{Plan: program.Plan{Options: o}, Store: s, env: env}
+	return p, p.make(before, c)
 }
 
-// gather finds the candidates, and returns the declarations that the unit must hold for them.
-// Restoring a value brings in its types, whose methods may use more kept variables.
-func (p *Plan) gather() (needs []string) {
-	for _, d := range p.input.Program.Decls() {
-		// As after any redefinition, what uses a declaration that := replaces must still compile.
-		if slices.ContainsFunc(p.defined, func(name string) bool { _, uses := d.Refs[name]; return uses && p.declared[name] != nil }) {
-			needs = append(append(needs, d.Names...), d.Receiver)
-		}
-	}
-	for {
-		needs = slices.DeleteFunc(needs, func(name string) bool { return p.declared[name] == nil })
-		known := len(p.candidates)
-		refs := cell.Refs{}
-		for _, d := range p.input.Unit(generatedDecl("", needs)).Decls {
-			refs.Add(d.Refs)
-		}
-		for name := range refs {
-			if v := p.store.vars[name]; v != nil && p.candidates[name] == nil && p.declared[name] == nil {
-				for _, other := range p.store.sharing(v) {
-					if p.declared[other.name] == nil {
-						p.candidates[other.name] = other
-						needs = append(needs, p.store.ownNames(other)...)
-					}
-				}
-			}
-		}
-		if len(p.candidates) == known {
-			return needs
-		}
-	}
+// Alone is Plan for a cell that runs where no variable is kept from one cell to the next.
+func Alone(before program.Program, c *cell.Cell, o program.Options, env Environment) (*Plan, error) {
+	p := &Plan{Plan: program.Plan{Options: o}, env: env, alone: true}
+	return p, p.make(before, c)
 }
 
-// links returns the expressions that a program must hold to restore v: a nil pointer to each type,
-// the code that stands in for types without names, and the address of each anchor.
-func (s Store) links(v *variable) (pointers, code, anchors []spelling) {
-	pointers = append(pointers, nilPointer(v.typ))
-	if v.image == nil {
-		return pointers, nil, nil
-	}
-	for _, key := range v.image.Types {
-		pointers, code = append(pointers, nilPointer(spelling(key))), append(code, s.code[spelling(key)]...)
-	}
-	for _, name := range v.image.Anchors {
-		anchors = append(anchors, spelling("&"+name))
-	}
-	return pointers, code, anchors
-}
-
-func nilPointer(typ spelling) spelling { return "(*" + typ + ")(nil)" }
-
-func (s Store) allLinks(v *variable) []spelling {
-	pointers, code, anchors := s.links(v)
-	return slices.Concat(pointers, code, anchors)
-}
-
-func (s Store) ownNames(v *variable) (names []string) {
-	for _, link := range s.allLinks(v) {
-		names = append(names, link.ownNames()...)
+// Kept returns the names of the variables that the cell adds to the kept ones.
+func (p *Plan) Kept() []string {
+	names := slices.Clone(p.defined)
+	for _, d := range p.taking {
+		names = append(names, variablesOf(d)...)
 	}
 	return names
 }
 
-// probe checks the unit together with the candidates' links, to learn which still mean something.
-// The file that it returns has the edits that take the links out again.
-func (p *Plan) probe(needs []string) (*file, error) {
-	for _, v := range p.candidates {
-		p.probes = append(p.probes, p.store.allLinks(v)...)
-	}
-	p.probes = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(p.probes))), func(s spelling) bool { return !s.nameable() })
-	var packages aliases
-	var text strings.Builder
-	for _, link := range p.probes {
-		fmt.Fprintf(&text, "_ = %s\n", packages.source(link))
-	}
-	probes := generatedDecl("func "+probeName+"() {\n"+text.String()+"}", needs)
-	// Whether one of these names means a package is for bind to say.
-	probes.Names = slices.Concat(slices.Collect(maps.Keys(p.candidates)), p.defined)
-
-	unit := p.input.Unit(probes)
-	imports, err := p.env.Imports(unit)
+func (p *Plan) make(before program.Program, c *cell.Cell) error {
+	p.cell = p.inOrder(c, before)
+	begun, err := before.Begin(p.cell, p.Options)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	unit.Imports = append(imports, packages.imports()...)
-	f, err := check(unit.Render(), p.env)
-	if err != nil {
-		return nil, err
+	p.Plan = *begun
+	if c.Main != nil {
+		p.Store.main = c.Main.Renamed("main", calledMain)
 	}
+	for _, d := range p.cell.Decls {
+		if !d.IsInit() {
+			p.Store = p.Store.Remove(d.Names...)
+		}
+	}
+	p.handBack(p.Program.Changed())
 
-	function := f.function(probeName)
-	for i, statement := range function.Body.List {
-		if !f.faulty(statement) {
-			p.valid[p.probes[i]] = f.info.TypeOf(statement.(*ast.AssignStmt).Rhs[0])
+	var suspects []*cell.Decl
+	p.Program, suspects = p.Program.Change(p.defined...).Checked()
+	var usesKept bool
+	for again := true; again; {
+		p.makeGraph()
+		decls := p.mayReach(suspects)
+		if usesKept = p.Short || slices.ContainsFunc(decls, p.isKept); !usesKept && len(suspects) == 0 {
+			break
 		}
+		if err := p.resolve(decls); err != nil {
+			return err
+		}
+		again = p.setAsideBroken()
 	}
-	f.syntax.Decls = slices.DeleteFunc(f.syntax.Decls, func(decl ast.Decl) bool {
-		generated := decl == function
-		if group, ok := decl.(*ast.GenDecl); ok && group.Tok == token.IMPORT {
-			name := group.Specs[0].(*ast.ImportSpec).Name
-			generated = name != nil && strings.HasPrefix(name.Name, packagePrefix)
+	p.noteBroken(before.Faults())
+	if !usesKept {
+		p.warnOfRecomputed(p.reach(false))
+		return p.Complete(p.env)
+	}
+	return p.rewrite()
+}
+
+// handBack returns each var that was taken over to its declaration, if a name that its initialiser
+// used has changed.
+func (p *Plan) handBack(changed []string) {
+	if len(changed) == 0 {
+		return
+	}
+	all := p.Program.Whole(p.Store.taken...)
+	for _, d := range p.Store.taken {
+		used := all.Uses(d)
+		i := slices.IndexFunc(changed, func(name string) bool {
+			return slices.ContainsFunc(used, func(u *cell.Decl) bool { return refersTo(u, name) || u != d && u.Names[0] == name })
+		})
+		if i < 0 {
+			continue
 		}
-		if generated {
-			f.replace(decl, "")
+		for _, name := range d.Names {
+			if v := p.Store.vars[name]; v != nil && v.changed {
+				p.Notes = append(p.Notes, fmt.Sprintf("%s was redefined, so var %s is computed afresh, without the changes that cells had made to it.",
+					strings.Replace(changed[i], "~", ".", 1), name))
+			}
 		}
-		return generated
+		sameVar := filter(p.Program.Decls(), func(other *cell.Decl) bool { return overlap(other.Names, d.Names) })
+		p.Store, p.Program = p.Store.Remove(d.Names...), p.Program.Replace(sameVar, d)
+	}
+}
+
+// makeGraph adds a declaration for each kept variable to the program's. It refers to all that
+// restoring the variable takes, and to the variables that are restored with it.
+func (p *Plan) makeGraph() {
+	p.variable = map[*cell.Decl]*variable{}
+	p.graph = program.Unit{Decls: slices.Clone(p.Store.literals)}
+	for _, name := range slices.Sorted(maps.Keys(p.Store.vars)) {
+		v := p.Store.vars[name]
+		d := p.Store.declare(v)
+		p.variable[d], p.graph.Decls = v, append(p.graph.Decls, d)
+	}
+	p.graph.Decls = append(p.graph.Decls, p.Program.Whole().Decls...)
+	if p.callsMain() {
+		p.graph.Decls = append(p.graph.Decls, p.Store.main)
+	}
+}
+
+func (p *Plan) callsMain() bool {
+	return p.cell.Bare != nil && p.Store.main != nil && p.Store.vars["main"] == nil
+}
+
+func (p *Plan) isKept(d *cell.Decl) bool { return p.variable[d] != nil }
+
+// isTakeable reports whether a cell in the short form that computes d keeps its variables.
+func isTakeable(d *cell.Decl) bool { return isVar(d) && !definesFlag(d) }
+
+// isShort reports whether the cell is in the short form.
+func (p *Plan) isShort() bool {
+	return p.cell.Bare != nil || len(p.Store.vars) > 0 && slices.ContainsFunc(p.cell.Decls, func(d *cell.Decl) bool {
+		return isTakeable(d) && slices.ContainsFunc(p.graph.Uses(d), p.isKept)
 	})
-	for name, v := range p.candidates {
-		if reason := p.judge(f, v); reason != "" {
-			p.unusable[name] = reason
+}
+
+// mayReach returns what must be type-checked to learn what the cell reaches, and whether the
+// suspects still compile.
+func (p *Plan) mayReach(suspects []*cell.Decl) []*cell.Decl {
+	if p.Test || p.OtherSource {
+		return p.graph.Decls
+	}
+	p.Short = p.isShort()
+	roots := slices.Concat(p.cell.Decls, suspects, p.reach(p.Short))
+	if p.cell.Bare == nil && p.Short { // it may turn out not to be
+		roots = append(roots, p.reach(false)...)
+	}
+	return p.graph.Reach(roots...)
+}
+
+var testName = regexp.MustCompile(`^(Test|Benchmark|Example|Fuzz)`)
+
+// reach returns what the cell's program holds, and sets p.taking. It is as exact as the graph is.
+func (p *Plan) reach(short bool, more ...*cell.Decl) []*cell.Decl {
+	roots := append(more, p.Main)
+	for _, d := range p.Program.Whole().Decls {
+		if p.OtherSource || p.Test && d.Kind == token.FUNC && testName.MatchString(d.Names[0]) {
+			roots = append(roots, d)
 		}
 	}
-	return f, nil
+	if p.taking = nil; !short && !p.Runs {
+		return p.graph.Reach(append(roots, p.cell.Decls...)...)
+	} else if !short {
+		return p.graph.Reach(append(roots, p.Program.Acting()...)...)
+	}
+
+	roots = append(roots, filter(p.cell.Decls, isTakeable)...)
+	for _, name := range p.defined {
+		if old := p.Program.Find(name); old != nil && isVar(old) && len(old.Names) > 1 {
+			roots = append(roots, old) // or its other variables would go with it
+		}
+	}
+	// A var that is computed from one that is taken over must be too, or they would drift apart.
+	for count := 0; count != len(roots); {
+		count, p.taking = len(roots), filter(p.graph.Reach(roots...), isTakeable)
+		for _, d := range filter(p.graph.Decls, isTakeable) {
+			_, recomputed := p.Store.recomputed[d]
+			if len(p.taking) > 0 && !recomputed && !slices.Contains(p.taking, d) && overlap(p.graph.Uses(d), p.taking) && !p.Program.CallsBroken(d) {
+				roots = append(roots, d)
+			}
+		}
+	}
+	return p.graph.Reach(append(roots, filter(p.Program.Acting(), func(d *cell.Decl) bool { return !isTakeable(d) })...)...)
 }
 
-func (p *Plan) isValid(link spelling) bool {
-	_, ok := p.valid[link]
-	return ok
+// setAsideBroken sets aside the older declarations that do not compile, and reports whether there were any.
+func (p *Plan) setAsideBroken() (found bool) {
+	if p.blind || p.OtherSource {
+		return false // the faults may be the checker's
+	}
+	for _, piece := range p.pieces {
+		switch d := piece.decl; {
+		case len(piece.faults) == 0 || d == p.Main || d == p.Store.main || slices.Contains(p.cell.Decls, d):
+		case slices.Contains(p.Store.literals, d):
+			found, p.Store.literals = true, filter(p.Store.literals, func(other *cell.Decl) bool { return other != d })
+		case d.Kind != token.ILLEGAL: // not one that this package wrote
+			fault := piece.faults[0]
+			found, p.Program = true, p.Program.Break(d, cell.Error{Position: p.at(fault.Pos), Message: Explain(fault.Msg)})
+		}
+	}
+	return found
 }
 
-// judge says why a kept variable cannot be restored in this cell, if that is so.
-func (p *Plan) judge(f *file, v *variable) string {
-	if v.refusal != "" {
+func (p *Plan) noteBroken(known []program.Fault) {
+	var broken []string
+	for _, fault := range p.Program.Faults() {
+		if !slices.ContainsFunc(known, func(old program.Fault) bool { return old.Name == fault.Name }) {
+			broken = append(broken, fmt.Sprintf("\n  %s (%s, line %d: %s)", fault.Name, fault.Label, fault.Line, fault.Message))
+		}
+	}
+	if len(broken) > 0 {
+		p.Notes = append(p.Notes, "These no longer compile, and will fail where they are used, until you mend them or forget them with %rm:"+strings.Join(broken, ""))
+	}
+}
+
+func (p *Plan) warnOfRecomputed(reached []*cell.Decl) {
+	for _, d := range reached {
+		if refusal, ok := p.Store.recomputed[d]; ok && p.Runs {
+			p.Warnings = append(p.Warnings, fmt.Sprintf("var %s is computed again: it could not be kept, since it %s.", strings.Join(d.Names, ", "), refusal.Text))
+		}
+	}
+}
+
+// rewrite makes the file from the draft, now that go/types has told what each declaration uses.
+func (p *Plan) rewrite() error {
+	p.Short = p.isShort()
+	p.Runs = p.Runs || p.Short
+	faulty := filter(p.cell.Decls, func(d *cell.Decl) bool { return len(p.piece(d).faults) > 0 }) // for the compiler to explain
+	reached := p.reach(p.Short, faulty...)
+	p.warnOfRecomputed(reached)
+	p.pieces = filter(p.pieces, func(piece *piece) bool { return piece.decl == p.Main || slices.Contains(reached, piece.decl) })
+
+	p.restored, p.needed = map[string]*variable{}, map[string]cell.Position{}
+	for _, piece := range p.pieces {
+		maps.Copy(p.needed, piece.variables) // func main is last, and the best place to name
+	}
+	for _, d := range filter(reached, p.isKept) {
+		v := p.variable[d]
+		refusal := p.refusal(v)
+		if at, needed := p.needed[v.name]; needed && refusal.Cause != 0 {
+			return refusalError(at, v.name, refusal)
+		} else if refusal.Cause != 0 {
+			p.pieces = filter(p.pieces, func(piece *piece) bool { return piece.decl != d })
+		} else if p.Runs {
+			p.restored[v.name] = v
+		}
+	}
+	unit, err := p.generate()
+	if err != nil {
+		return err
+	}
+	return p.Use(unit, p.env)
+}
+
+// refusal says why a kept variable cannot be restored in this cell, if that is so.
+func (p *Plan) refusal(v *variable) carry.Refusal {
+	if v.refusal.Cause != 0 {
 		return v.refusal
 	}
-	now := v.typ.definitions(f.pkg)
+	now := v.typ.definitions(p.pkg)
 	for _, name := range slices.Sorted(maps.Keys(v.definitions)) {
 		switch definition, ok := now[name]; {
-		case !ok && p.declared[name] == nil:
-			return fmt.Sprintf("holds a value of type %s, which is no longer declared", name)
-		case ok && definition != v.definitions[name] && !f.blind:
-			return fmt.Sprintf("holds a value of type %s, which was redefined after the value was made", name)
+		case !ok && p.Program.Find(name) == nil:
+			return carry.Refusal{Cause: carry.Outdated, Text: "holds a value of type " + name + ", which is no longer declared"}
+		case ok && definition != v.definitions[name] && !p.blind:
+			return carry.Redefined(name)
 		}
 	}
-	if !p.isValid(nilPointer(v.typ)) {
-		return fmt.Sprintf("holds a value of type %s, which was redefined after the value was made", v.typ)
+	if !p.valid[typeLink(v.typ)] && !p.blind {
+		return carry.Redefined(v.typ.String())
 	}
-	return ""
+	return carry.Refusal{}
 }

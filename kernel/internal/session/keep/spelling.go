@@ -1,7 +1,7 @@
 package keep
 
 import (
-	"fmt"
+	"encoding/hex"
 	"go/parser"
 	"go/token"
 	"go/types"
@@ -24,6 +24,16 @@ const mainPath = "main"
 var qualified = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|([\pL\pN_][\pL\pN_\-~%+./]*)\.([\pL_][\pL\pN_]*)`)
 
 func spell(t types.Type) spelling { return spelling(types.TypeString(t, (*types.Package).Path)) }
+
+// spellVariable spells the type of a variable, or returns "" if it is unknown or cannot be named.
+func spellVariable(t types.Type) spelling {
+	for _, s := range []spelling{spell(t), spell(types.Unalias(t))} {
+		if s.nameable() {
+			return s
+		}
+	}
+	return ""
+}
 
 func spellObject(o types.Object) spelling { return spelling(o.Pkg().Path() + "." + o.Name()) }
 
@@ -102,30 +112,27 @@ var (
 	synonymOf = map[string]string{"byte": "uint8", "rune": "int32", "any": "interface{}"}
 )
 
-// aliases gives generated code its own name for each package, which no name of the user's hides.
-type aliases struct{ paths []string }
+// alias returns generated code's own name for a package, which no name of the user's hides. It
+// holds the path, so it means the same in every cell.
+func alias(path string) string { return packagePrefix + hex.EncodeToString([]byte(path)) }
 
-func (a *aliases) name(path string) string {
-	if !slices.Contains(a.paths, path) {
-		a.paths = append(a.paths, path)
+var aliasPattern = regexp.MustCompile(packagePrefix + `([0-9a-f]+)`)
+
+// aliasesIn returns the imports that generated code needs.
+func aliasesIn(text string) (imports []cell.Import) {
+	for _, match := range aliasPattern.FindAllStringSubmatch(text, -1) {
+		path, _ := hex.DecodeString(match[1])
+		imports = append(imports, cell.Import{Name: match[0], Path: string(path)})
 	}
-	return fmt.Sprint(packagePrefix, slices.Index(a.paths, path))
+	return imports
 }
 
 // source turns a nameable spelling into Go.
-func (a *aliases) source(s spelling) string {
+func (s spelling) source() string {
 	return s.replace(func(path, name string) string {
 		if path == mainPath {
 			return name
 		}
-		return a.name(path) + "." + name
+		return alias(path) + "." + name
 	})
-}
-
-func (a *aliases) imports() []cell.Import {
-	var imports []cell.Import
-	for _, path := range a.paths {
-		imports = append(imports, cell.Import{Name: a.name(path), Path: path})
-	}
-	return imports
 }

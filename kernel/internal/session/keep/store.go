@@ -1,10 +1,11 @@
-// Package keep gives a meaning to statements outside functions: they run, a final expression is
-// shown, and a variable made by := lasts.
+// Package keep plans how a cell runs among the variables that earlier cells have kept, by the
+// rules in docs/short-form.md.
 //
-// A Store remembers each kept variable's type and the file that holds its value. For a cell that
-// has such statements or names such a variable, it makes a Plan: the cell's Go file, rewritten to
-// declare and restore the variables that it uses, and to save them at its end. The saving and
-// restoring themselves are done inside the cell's program, by package carry.
+// A Store remembers each kept variable's type and the file that holds its value. A Plan (plan.go)
+// sorts a cell's lines (lines.go), type-checks what the cell may reach (draft.go), finds which names
+// mean kept variables (names.go), and rewrites the file to restore and save them (generate.go,
+// literals.go). The saving and restoring themselves are done inside the cell's program, by package
+// carry. What that reports makes the next Store (finish.go).
 package keep
 
 import (
@@ -20,8 +21,15 @@ import (
 // A Store holds a notebook's kept variables, as an immutable value. The zero value is empty.
 type Store struct {
 	vars map[string]*variable
-	// code gives, for each saved type that no cell can name, code that makes the linker keep it.
-	code map[spelling][]spelling
+	// taken holds the var declarations that were taken over, and that a redefinition hands back.
+	taken []*cell.Decl
+	// recomputed holds the program's var declarations whose values could not be kept, and why.
+	recomputed map[*cell.Decl]carry.Refusal
+	// literals holds the declarations that stand for the func literals in kept values.
+	literals []*cell.Decl
+	// code gives, for each saved type or function that no cell can name, code that makes the linker keep it.
+	code map[spelling][]link
+	main *cell.Decl // the latest func main, which a statement may call
 }
 
 // A variable has either an image or a refusal.
@@ -31,66 +39,58 @@ type variable struct {
 	// definitions are those of the notebook's own types in typ when the value was saved.
 	definitions map[string]string
 	image       *carry.Group
-	refusal     string // a clause that follows the name
-	elders      elders
+	refusal     carry.Refusal
+	changed     bool // since its var declaration computed it
+	// olderUsers are the declarations that used the name before it was that of a kept variable.
+	// Where they meant a package or one of Go's own names, they still do.
+	olderUsers []cell.Position
 }
 
-// A Variable describes a kept variable to the user.
-type Variable struct {
-	Name, Type string
-	Refusal    string // why it cannot be used, as a clause that follows its name, or ""
-}
-
-// Variables lists the kept variables by name.
-func (s Store) Variables() []Variable {
-	var list []Variable
-	for _, name := range slices.Sorted(maps.Keys(s.vars)) {
-		list = append(list, Variable{name, s.vars[name].typ.String(), s.vars[name].refusal})
+// Listing returns a line for %ls on each kept variable.
+func (s Store) Listing() (lines []string) {
+	for name, v := range s.vars {
+		line := name + " " + v.typ.String()
+		if v.refusal.Cause != 0 {
+			line += " (not kept: it " + v.refusal.Text + ")"
+		}
+		lines = append(lines, line)
 	}
-	return list
+	return lines
+}
+
+// Type returns the type of a kept variable, or "" if there is none of that name.
+func (s Store) Type(name string) string {
+	if v := s.vars[name]; v != nil {
+		return v.typ.String()
+	}
+	return ""
 }
 
 // Declarations returns a var declaration for each kept variable whose type can be named, and the
 // imports that they need, for help while typing.
-func (s Store) Declarations() ([]*cell.Decl, []cell.Import) {
-	var packages aliases
-	var decls []*cell.Decl
+func (s Store) Declarations() (decls []*cell.Decl, imports []cell.Import) {
 	for _, name := range slices.Sorted(maps.Keys(s.vars)) {
 		if typ := s.vars[name].typ; typ.nameable() {
-			d := generatedDecl("var "+name+" "+packages.source(typ), typ.ownNames())
-			d.Names = []string{name}
-			typ.replace(func(path, member string) string {
-				if path != mainPath {
-					d.Refs.Add(cell.Refs{packages.name(path): {member}})
-				}
-				return ""
-			})
-			decls = append(decls, d)
+			text := "var " + name + " " + typ.source()
+			decls, imports = append(decls, cell.Written(cell.Position{}, text, name)), append(imports, aliasesIn(text)...)
 		}
 	}
-	return decls, packages.imports()
+	return decls, imports
 }
 
-// Remove returns s without a variable, and whether s had it.
-func (s Store) Remove(name string) (Store, bool) {
-	_, found := s.vars[name]
-	if found {
-		s.vars = maps.Clone(s.vars)
+// Remove returns s without some variables, and without the declarations that made them.
+func (s Store) Remove(names ...string) Store {
+	s.vars = maps.Clone(s.vars)
+	for _, name := range names {
 		delete(s.vars, name)
 	}
-	return s, found
+	s.taken = slices.DeleteFunc(slices.Clone(s.taken), func(d *cell.Decl) bool { return overlap(d.Names, names) })
+	return s
 }
 
-// Yield returns s without the variables whose names the declarations take.
-func (s Store) Yield(decls []*cell.Decl) Store {
-	for _, d := range decls {
-		for _, name := range d.Names {
-			if name != "init" { // func init declares no name
-				s, _ = s.Remove(name)
-			}
-		}
-	}
-	return s
+// isTaken reports whether a kept variable may yet be handed back to its declaration.
+func (s Store) isTaken(name string) bool {
+	return slices.ContainsFunc(s.taken, func(d *cell.Decl) bool { return slices.Contains(d.Names, name) })
 }
 
 // Sweep deletes every file in dir but the store's images. Earlier stores are of no use after that.
@@ -129,4 +129,13 @@ func (s Store) sharing(v *variable) []*variable {
 		}
 	}
 	return group
+}
+
+func overlap[T comparable](a, b []T) bool {
+	return slices.ContainsFunc(a, func(item T) bool { return slices.Contains(b, item) })
+}
+
+// filter returns a copy of the items that pass a test.
+func filter[T any](items []T, test func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !test(item) })
 }

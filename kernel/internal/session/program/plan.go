@@ -1,6 +1,7 @@
 package program
 
 import (
+	"cmp"
 	"go/token"
 	"slices"
 	"strings"
@@ -18,54 +19,68 @@ type Options struct {
 // A Plan is the Go file that runs a cell.
 type Plan struct {
 	Options
-	Program Program       // with the cell merged in; to be remembered if the file compiles
-	Unit    Unit          // the file
-	Imports []cell.Import // all that it may use without asking the catalog
-	Runs    bool          // if not, there are only declarations to check
+	Program Program    // with the cell merged in; to be remembered if the file compiles
+	Unit    Unit       // the file
+	Runs    bool       // if not, there are only declarations to check
+	Main    *cell.Decl // the file's func main
 
-	main *cell.Decl
+	settings []string
 }
 
 // Plan goes from a parsed cell to its Go file. A fault of the cell's is a *cell.Error.
 func (p Program) Plan(c *cell.Cell, o Options, catalog Catalog) (*Plan, error) {
+	plan, err := p.Begin(c, o)
+	if err != nil {
+		return nil, err
+	}
+	return plan, plan.Complete(catalog)
+}
+
+// Begin is Plan without the file.
+func (p Program) Begin(c *cell.Cell, o Options) (*Plan, error) {
 	main, err := mainFor(c, o)
 	if err != nil {
 		return nil, err
 	}
 	next := p.Merge(c)
-	plan := &Plan{Options: o, Program: next, Runs: main != nil || o.Test || next.acts(c), main: main}
-	if main == nil {
-		plan.main = Main(cell.Position{}, nil, false)
-	}
-	var effects []cell.Import
-	if plan.Runs {
-		if effects, err = next.effects(catalog); err != nil {
-			return nil, err
-		}
-	}
-	plan.Imports = slices.Concat([]cell.Import{flagImport}, effects, next.imports)
-	plan.Unit = plan.With()
-	plan.Unit.Imports, err = plan.Unit.ChooseImports(plan.Imports, catalog)
-	return plan, err
+	runs := main != nil || o.Test || next.acts(c)
+	return &Plan{Options: o, Program: next, Runs: runs, Main: cmp.Or(main, Main(cell.Position{}, nil, false)), settings: c.Settings}, nil
 }
 
-// With returns func main, the extra declarations and all that they need, without imports.
-func (p *Plan) With(extra ...*cell.Decl) Unit {
-	entries := append([]*cell.Decl{p.main}, extra...)
-	switch {
-	case p.Test || p.OtherSource: // code that we cannot see may use anything
-		return p.Program.Whole(entries...)
-	case p.Runs:
-		return p.Program.Unit(entries...)
+// Complete makes the file of func main and all that it needs.
+func (p *Plan) Complete(catalog Catalog) (err error) {
+	unit := p.Program.Outline(p.Main)
+	if p.Test || p.OtherSource { // code that we cannot see may use anything
+		unit = p.Program.Whole(p.Main)
+	} else if p.Runs {
+		unit = p.Program.Unit(p.Main)
 	}
-	return p.Program.Outline(entries...)
+	if unit.Imports, err = unit.ChooseImports(p.Imports(), catalog); err != nil {
+		return err
+	}
+	return p.Use(unit, catalog)
+}
+
+// Imports returns the imports that the file may use without asking the catalog.
+func (p *Plan) Imports() []cell.Import {
+	return append([]cell.Import{flagImport}, p.Program.imports...)
+}
+
+// Use makes a unit, with the imports that it uses, the plan's file.
+func (p *Plan) Use(unit Unit, catalog Catalog) (err error) {
+	var effects []cell.Import
+	if p.Runs {
+		effects, err = p.Program.effects(catalog)
+	}
+	p.Unit = Unit{Settings: p.settings, Imports: append(effects, unit.Imports...), Decls: unit.Decls}
+	return err
 }
 
 // acts reports whether a cell with no main does something all the same. An
 // earlier cell's variables are not worth a run by themselves.
 func (p Program) acts(c *cell.Cell) bool {
 	return slices.ContainsFunc(c.Decls, func(d *cell.Decl) bool { return d.Acts }) ||
-		slices.ContainsFunc(p.decls, func(d *cell.Decl) bool { return d.Acts && d.Kind == token.FUNC }) ||
+		slices.ContainsFunc(p.decls, func(d *cell.Decl) bool { return d.IsInit() }) ||
 		slices.ContainsFunc(c.Imports, func(imp cell.Import) bool { return imp.Name == "_" })
 }
 

@@ -15,9 +15,9 @@ type Program struct {
 	imports []cell.Import
 	decls   []*cell.Decl
 
-	// What the last Merge did, and the compiler has yet to see.
-	added   []*cell.Decl
-	changed []string
+	added   []*cell.Decl // by the last Merge
+	changed []string     // the names whose meaning has changed since the last call of Checked
+	faults  map[*cell.Decl]Fault
 }
 
 // Imports returns the remembered imports. The caller must not change them.
@@ -31,7 +31,7 @@ func (p Program) Decls() []*cell.Decl { return p.decls }
 // place, as far as the order within the cell allows, so running a cell again
 // does not change the order of initialisation.
 func (p Program) Merge(c *cell.Cell) Program {
-	next := Program{imports: slices.Clone(p.imports), added: c.Decls}
+	next := Program{imports: slices.Clone(p.imports), added: c.Decls, changed: slices.Clone(p.changed), faults: p.faults}
 	taken := make(map[string]bool)
 	for _, imp := range c.Imports {
 		same := func(old cell.Import) bool { return old.Key() == imp.Key() }
@@ -59,7 +59,7 @@ func (p Program) Merge(c *cell.Cell) Program {
 		at = max(at, i)
 		inserts[at] = append(inserts[at], d)
 		if !known || p.decls[i].Text() != d.Text() {
-			next.changed = append(next.changed, provides(d)...)
+			next.changed = append(next.changed, d.Names...)
 		}
 		for _, name := range d.Names {
 			taken[name], declared[name], notTypes[name] = true, true, d.Kind != token.TYPE
@@ -81,7 +81,7 @@ func (p Program) Merge(c *cell.Cell) Program {
 
 // Remove returns p without the named import or declaration, and whether p had it.
 func (p Program) Remove(name string) (Program, bool) {
-	var next Program
+	next := Program{changed: append(slices.Clip(p.changed), name), faults: p.faults}
 	next.imports = slices.DeleteFunc(slices.Clone(p.imports), func(imp cell.Import) bool { return imp.Key() == name })
 	found := len(next.imports) < len(p.imports)
 	gone := map[string]bool{name: true}
@@ -94,6 +94,21 @@ func (p Program) Remove(name string) (Program, bool) {
 	return next, found
 }
 
+// Replace returns p without some declarations and with others at its end. It counts as no change
+// of meaning, as when a variable becomes a kept one or the other way round.
+func (p Program) Replace(old []*cell.Decl, new ...*cell.Decl) Program {
+	p.decls = append(slices.DeleteFunc(slices.Clone(p.decls), func(d *cell.Decl) bool { return slices.Contains(old, d) }), new...)
+	return p
+}
+
+// Find returns the declaration of a name, or nil.
+func (p Program) Find(name string) *cell.Decl {
+	if i := slices.IndexFunc(p.decls, func(d *cell.Decl) bool { return slices.Contains(d.Names, name) }); i >= 0 && name != "init" {
+		return p.decls[i]
+	}
+	return nil
+}
+
 // without returns what is left of d when the given names are forgotten.
 func without(d *cell.Decl, gone map[string]bool) *cell.Decl {
 	for _, name := range d.Names {
@@ -104,13 +119,4 @@ func without(d *cell.Decl, gone map[string]bool) *cell.Decl {
 		}
 	}
 	return d
-}
-
-// provides returns the names through which other code reaches d. A method is
-// reached through its type, since an interface can call it without naming it.
-func provides(d *cell.Decl) []string {
-	if d.Receiver != "" {
-		return []string{d.Receiver}
-	}
-	return d.Names
 }

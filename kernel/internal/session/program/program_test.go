@@ -5,6 +5,7 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"slices"
 	"strings"
 	"testing"
 
@@ -36,11 +37,10 @@ func TestUnitHoldsOnlyWhatIsNeeded(t *testing.T) {
 	for text, want := range map[string]string{
 		"func d() { c() }":          "a b c d",
 		"var t T":                   "T T~M a t",
-		"func b() {}":               "b c",
+		"func b() {}":               "b",
 		"func b() { a() }":          "a b",
-		"func a() int { x() }":      "T T~M a b c",
+		"func a() int { x() }":      "a",
 		"var T = 1":                 "T",
-		"import a \"strings\"":      "T T~M b c",
 		"func z() {}\nvar idle int": "z idle",
 	} {
 		if got := names(merged(t, base, text).Unit().Decls); got != want {
@@ -97,7 +97,14 @@ func TestOutlineLeavesOutCheckedBodies(t *testing.T) {
 	if got := names(unit.Decls); got != "b T d" || !strings.Contains(string(unit.Render()), "func b(T) { for {} }") {
 		t.Errorf("the outline holds %q:\n%s", got, unit.Render())
 	}
-	if text := string(merged(t, base, "func a(int) {}").Outline().Render()); !strings.Contains(text, "{ a() }") || !strings.Contains(text, "{ b(1) }") {
-		t.Errorf("the callers of a changed function are not checked:\n%s", text)
+}
+
+func TestAChangeMakesItsUsersSuspect(t *testing.T) {
+	base, _ := merged(t, Program{}, "type T int\nfunc (T) M() { a() }\nfunc a() {}\nfunc b() { a() }\nfunc c() { b() }\nvar t T").Checked()
+	for text, want := range map[string]string{"func b() {}": "c", "func b() { a() }": "", `import a "strings"`: "T T~M b c t", "func (T) N() {}": "T T~M t"} {
+		_, suspects := merged(t, base, text).Checked()
+		if got := names(slices.DeleteFunc(slices.Clone(base.Decls()), func(d *cell.Decl) bool { return !slices.Contains(suspects, d) })); got != want {
+			t.Errorf("after %q the suspects are %q, want %q", text, got, want)
+		}
 	}
 }

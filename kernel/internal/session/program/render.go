@@ -19,6 +19,9 @@ const GeneratedLabel = "takeaway-generated"
 // a declaration; otherwise it goes on from the place before it.
 func (u Unit) Render() []byte {
 	var w writer
+	for _, line := range u.Settings {
+		w.WriteString(line + "\n")
+	}
 	w.WriteString("package main\n")
 	for _, imp := range u.Imports {
 		w.WriteString("\n")
@@ -35,13 +38,19 @@ func (u Unit) Render() []byte {
 		w.WriteString("\n")
 	}
 	for _, d := range u.Decls {
-		w.WriteString("\n")
-		for _, part := range d.Parts {
-			w.write(part)
-		}
-		w.WriteString("\n")
+		w.WriteString(Text(d))
 	}
 	return w.Bytes()
+}
+
+// Text returns a declaration as [Unit.Render] writes it.
+func Text(d *cell.Decl) string {
+	var w writer
+	w.WriteString("\n")
+	for _, part := range d.Parts {
+		w.write(part)
+	}
+	return w.String() + "\n"
 }
 
 type writer struct{ bytes.Buffer }

@@ -2,6 +2,7 @@ package program
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -10,97 +11,127 @@ import (
 
 // A Unit is the content of one Go file.
 type Unit struct {
-	Imports []cell.Import
-	Decls   []*cell.Decl
+	Settings []string // //go:debug lines
+	Imports  []cell.Import
+	Decls    []*cell.Decl
+	// Exact holds what go/types has found declarations to use. For the others their Refs serve,
+	// which may hold too much.
+	Exact map[*cell.Decl]cell.Refs
 }
 
 // Whole returns a Unit, without imports, of all declarations and then the given ones.
+// A broken declaration is left out, or a stand-in has its place (see [Program.Break]).
 func (p Program) Whole(entries ...*cell.Decl) Unit {
-	return Unit{Decls: slices.Concat(p.decls, entries)}
+	var decls []*cell.Decl
+	for _, d := range p.decls {
+		if fault, broken := p.faults[d]; !broken {
+			decls = append(decls, d)
+		} else if fault.standIn != nil {
+			decls = append(decls, fault.standIn)
+		}
+	}
+	return Unit{Decls: append(decls, entries...)}
 }
 
 // Unit returns a Unit, without imports, of the given declarations, such as a func
 // main, after all that they need. The rest is left out, so that a late cell of
-// a long notebook compiles as quickly as an early one. Also kept are
-//   - what acts by itself, such as init functions,
-//   - what the last Merge added, and
-//   - whatever uses a name that it changed, for the compiler to check again.
+// a long notebook compiles as quickly as an early one. Also kept are what acts by
+// itself and what the last Merge added.
 func (p Program) Unit(entries ...*cell.Decl) Unit {
-	roots := slices.Concat(entries, p.unchecked())
-	for _, d := range p.decls {
-		if d.Acts || calledFromOutside(d) {
-			roots = append(roots, d)
+	return Unit{Decls: append(p.Reach(slices.Concat(entries, p.added, p.Acting())...), entries...)}
+}
+
+// Acting returns the declarations that run though nothing uses them, such as init functions.
+// One that would call a broken function waits until it is used.
+func (p Program) Acting() (acting []*cell.Decl) {
+	whole := p.Whole()
+	for _, d := range whole.Decls {
+		if calledFromOutside(d) || d.Acts && (slices.Contains(p.added, d) || !p.CallsBroken(d)) {
+			acting = append(acting, d)
 		}
 	}
-	return Unit{Decls: append(p.reach(roots, func(d *cell.Decl) *cell.Decl { return d }), entries...)}
+	return acting
 }
 
 // Outline is Unit for a program that will be compiled and not run. A function
 // that the last Merge left alone has been checked, so its stub stands in for it.
 func (p Program) Outline(entries ...*cell.Decl) Unit {
-	roots := slices.Concat(entries, p.unchecked())
-	whole := make(map[*cell.Decl]bool)
-	for _, d := range roots {
-		whole[d] = true
-	}
-	return Unit{Decls: append(p.reach(roots, func(d *cell.Decl) *cell.Decl {
-		if whole[d] {
-			return d
+	all := p.Whole()
+	for i, d := range all.Decls {
+		if !slices.Contains(p.added, d) {
+			all.Decls[i] = cmp.Or(d.Stub, d)
 		}
-		return cmp.Or(d.Stub, d)
-	}), entries...)}
+	}
+	return Unit{Decls: append(all.Reach(slices.Concat(entries, p.added)...), entries...)}
 }
 
-// unchecked returns what the last Merge added, and all that uses what it changed.
-func (p Program) unchecked() []*cell.Decl {
-	users := make(map[string][]*cell.Decl)
-	for _, d := range p.decls {
-		for name := range d.Refs {
-			users[name] = append(users[name], d)
-		}
-	}
-	decls := slices.Clone(p.added)
-	for stale := slices.Clone(p.changed); len(stale) > 0; stale = stale[1:] {
-		for _, d := range users[stale[0]] {
-			decls, stale = append(decls, d), append(stale, provides(d)...)
-		}
-		delete(users, stale[0])
-	}
-	return decls
-}
+// Reach returns, in source order, the declarations that the roots need, whether or not others act.
+func (p Program) Reach(roots ...*cell.Decl) []*cell.Decl { return p.Whole().Reach(roots...) }
 
-// reach returns, in source order and each in the given form, the declarations
-// that are among the roots or that those need.
-func (p Program) reach(roots []*cell.Decl, form func(*cell.Decl) *cell.Decl) []*cell.Decl {
+// Reach returns, in order, those of the unit's declarations that are among the roots or that those
+// need. A type brings all its methods, since an interface can call one without naming it.
+func (u Unit) Reach(roots ...*cell.Decl) []*cell.Decl {
 	providers := make(map[string][]*cell.Decl)
-	for _, d := range p.decls {
+	for _, d := range u.Decls {
 		for _, name := range provides(d) {
 			providers[name] = append(providers[name], d)
 		}
 	}
-	// A method declared on an alias can be reached without naming the alias.
-	for _, d := range p.decls {
+	for _, d := range u.Decls {
+		// The methods declared on an alias are those of the type that it stands for.
 		if d.Alias && len(providers[d.Names[0]]) > 1 {
-			roots = append(roots, providers[d.Names[0]]...)
+			for name := range d.Refs {
+				providers[name] = append(providers[name], d)
+			}
 		}
 	}
 	needed := make(map[*cell.Decl]bool)
-	for queue := roots; len(queue) > 0; queue = queue[1:] {
+	for queue := slices.Clone(roots); len(queue) > 0; queue = queue[1:] {
 		if d := queue[0]; !needed[d] {
 			needed[d] = true
-			for name := range form(d).Refs {
+			names := slices.Collect(maps.Keys(u.Refs(d)))
+			if d.Alias {
+				names = append(names, d.Names...)
+			}
+			for _, name := range names {
 				queue = append(queue, providers[name]...)
 				delete(providers, name)
 			}
 		}
 	}
-	var decls []*cell.Decl
-	for _, d := range p.decls {
-		if needed[d] {
-			decls = append(decls, form(d))
+	return slices.DeleteFunc(slices.Clone(u.Decls), func(d *cell.Decl) bool { return !needed[d] })
+}
+
+// Uses is Reach with only the methods that the code which it reaches spells out. It tells what
+// went into a variable's initial value, where Reach tells what must be compiled with it.
+func (u Unit) Uses(root *cell.Decl) []*cell.Decl {
+	reached, text := u.Reach(root), root.Text()
+	for count := -1; ; {
+		u.Decls = slices.DeleteFunc(slices.Clone(reached), func(d *cell.Decl) bool {
+			return d.Receiver != "" && !strings.Contains(text, "."+strings.TrimPrefix(d.Names[0], d.Receiver+"~"))
+		})
+		used := u.Reach(root)
+		if len(used) == count {
+			return used
 		}
+		count, text = len(used), root.Text()+string(Unit{Decls: used}.Render())
 	}
-	return decls
+}
+
+// Refs returns the names that one of the unit's declarations uses.
+func (u Unit) Refs(d *cell.Decl) cell.Refs {
+	if exact, ok := u.Exact[d]; ok {
+		return exact
+	}
+	return d.Refs
+}
+
+// provides returns the names through which other code reaches d.
+func provides(d *cell.Decl) []string {
+	if d.Receiver != "" {
+		return []string{d.Receiver}
+	}
+	return d.Names
 }
 
 // calledFromOutside reports whether a directive offers d to C or to another package.
@@ -132,9 +163,4 @@ func (u Unit) Paths() []string {
 	}
 	slices.Sort(paths)
 	return slices.Compact(paths)
-}
-
-// Reach returns, in source order, the declarations that the roots need, whether or not others act.
-func (p Program) Reach(roots ...*cell.Decl) []*cell.Decl {
-	return p.reach(slices.Clone(roots), func(d *cell.Decl) *cell.Decl { return d })
 }

@@ -1,0 +1,70 @@
+package carry
+
+import "fmt"
+
+// A Refusal says why a value cannot be carried. The zero value is none.
+type Refusal struct {
+	Cause Cause
+	Text  string // a clause that follows the variable's name
+}
+
+// A Cause is a kind of refusal. The kernel chooses its advice by it.
+type Cause int
+
+const (
+	Transient   Cause = iota + 1 // a channel, or anything else that means something only in its process
+	OpenFile                     // or a connection
+	Table                        // a sync.Map or sync.Pool, whose contents reflection cannot reach
+	UnknownFunc                  // a func whose code or captured variables cannot be told
+	HeldLock                     // by a goroutine that ends with its cell
+	Racing                       // a goroutine changed it during the save
+	TooLarge
+	LocalType  // declared inside a function
+	HiddenType // the variable's own type is one that no cell can name
+	Outdated   // a type or func in it has been redefined or removed
+	Unreadable // its file is lost or damaged
+	Unwritable // its file could not be written
+)
+
+// refuse ends the work on a value, however deep it is. Attempt catches it.
+func refuse(cause Cause, format string, args ...any) {
+	panic(Refusal{cause, fmt.Sprintf(format, args...)})
+}
+
+// attempt runs f and returns its refusal, if any.
+func attempt(f func()) (refusal Refusal) {
+	defer func() {
+		switch r := recover().(type) {
+		case nil:
+		case Refusal:
+			refusal = r
+		default:
+			panic(r)
+		}
+	}()
+	f()
+	return Refusal{}
+}
+
+func requireIntact(ok bool) {
+	if !ok {
+		refuse(Unreadable, "could not be read back: its file is damaged")
+	}
+}
+
+func requireRead(err error) {
+	if err != nil {
+		refuse(Unreadable, "could not be read back: %v", err)
+	}
+}
+
+func requireUnchanged(ok bool) {
+	if !ok {
+		refuse(Racing, "was changed by a goroutine while it was being saved")
+	}
+}
+
+// Redefined is the refusal of a value whose type is no longer what it was.
+func Redefined(typ string) Refusal {
+	return Refusal{Outdated, "holds a value of type " + typ + ", which was redefined after the value was made"}
+}

@@ -1,0 +1,148 @@
+package keep
+
+import (
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/takeaway/takeaway/kernel/internal/session/cell"
+)
+
+func (p *Plan) mainBody() *ast.BlockStmt { return p.piece(p.Main).nodes[0].(*ast.FuncDecl).Body }
+
+// statements returns the cell's statements outside functions, which the draft has in its func main.
+func (p *Plan) statements() (found []ast.Stmt) {
+	if p.cell.Bare == nil {
+		return nil
+	}
+	starts := map[cell.Position]bool{}
+	for _, fragment := range p.cell.Bare.Statements {
+		starts[fragment.Position] = true
+	}
+	var collect func([]ast.Stmt)
+	collect = func(list []ast.Stmt) {
+		for _, statement := range list {
+			if block, isBlock := statement.(*ast.BlockStmt); starts[p.at(statement.Pos())] {
+				found = append(found, statement)
+			} else if isBlock {
+				collect(block.List) // openBlocks has put them there
+			}
+		}
+	}
+	collect(p.mainBody().List)
+	return found
+}
+
+// definedBy returns the names on the left of a := statement or a var line.
+func definedBy(statement ast.Stmt) (names []*ast.Ident) {
+	switch s := statement.(type) {
+	case *ast.AssignStmt:
+		for _, left := range s.Lhs {
+			if id, ok := left.(*ast.Ident); ok && s.Tok == token.DEFINE {
+				names = append(names, id)
+			}
+		}
+	case *ast.DeclStmt:
+		if spec, ok := s.Decl.(*ast.GenDecl).Specs[0].(*ast.ValueSpec); ok {
+			names = spec.Names
+		}
+	}
+	return filter(names, func(id *ast.Ident) bool { return id.Name != "_" })
+}
+
+func isVarLine(statement ast.Stmt) bool {
+	_, ok := statement.(*ast.DeclStmt)
+	return ok
+}
+
+func (f *draft) typeOf(id *ast.Ident) types.Type {
+	if object := f.info.ObjectOf(id); object != nil {
+		return object.Type()
+	}
+	return types.Typ[types.Invalid]
+}
+
+// checkDefinitions refuses a statement that could not mean what it seems to.
+func (p *Plan) checkDefinitions() error {
+	for _, statement := range p.statements() {
+		for labelled, ok := statement.(*ast.LabeledStmt); ok; labelled, ok = labelled.Stmt.(*ast.LabeledStmt) {
+			if names := definedBy(labelled.Stmt); len(names) > 0 {
+				return &cell.Error{Position: p.at(names[0].Pos()), Message: fmt.Sprintf(
+					"%s cannot be kept from a line that has a label: put a semicolon after the label", names[0].Name)}
+			}
+		}
+		for _, id := range definedBy(statement) {
+			if d := p.Program.Find(id.Name); d != nil && d.Kind == token.TYPE {
+				return &cell.Error{Position: p.at(id.Pos()), Message: fmt.Sprintf(
+					"%s is a type: give the variable another name, or forget the type with %%rm %[1]s", id.Name)}
+			}
+		}
+	}
+	return nil
+}
+
+// openBlocks lets a statement make a name anew within one cell, by opening a block where Go would
+// object, and checks the draft. A := with some names new means what it means in Go, unless the types
+// of the others forbid that.
+func (p *Plan) openBlocks() error {
+	for opened := map[int]bool{}; ; {
+		if err := p.check(); err != nil {
+			return err
+		}
+		statements, inScope, next := p.statements(), map[string]bool{}, -1
+		for i, statement := range statements {
+			if opened[i] {
+				clear(inScope)
+			}
+			names := definedBy(statement)
+			old := filter(names, func(id *ast.Ident) bool { return inScope[id.Name] })
+			faulty := slices.ContainsFunc(p.piece(p.Main).faults, func(e types.Error) bool { return statement.Pos() <= e.Pos && e.Pos < statement.End() })
+			if len(old) > 0 && (len(old) == len(names) || isVarLine(statement) || faulty && next < 0) {
+				next, opened[i] = i, true
+				p.insert(statement.Pos(), generatedPlace+"{")
+				p.insert(p.mainBody().Rbrace, "}")
+				clear(inScope)
+			}
+			for _, id := range names {
+				inScope[id.Name] = true
+			}
+		}
+		if next < 0 {
+			return nil
+		}
+	}
+}
+
+// defineKept makes each variable a kept one as soon as its statement has run.
+func (p *Plan) defineKept(statements []ast.Stmt) {
+	for _, statement := range statements {
+		var code strings.Builder
+		for _, id := range definedBy(statement) {
+			code.WriteString("; " + p.define(id.Name, p.typeOf(id), isVarLine(statement)))
+			if followed := p.followers[id.Name]; followed != "" && p.holds(followPrefix+id.Name) {
+				place := "nil"
+				if followed == spellVariable(p.typeOf(id)) {
+					place = "&" + id.Name
+				}
+				fmt.Fprintf(&code, "; %s = %s", placePrefix+id.Name, place)
+			}
+		}
+		p.insert(statement.End(), code.String())
+	}
+}
+
+// define returns the statement that makes a variable a kept one.
+func (p *Plan) define(name string, t types.Type, declared bool) string {
+	if p.alone {
+		return "_ = " + name
+	}
+	return fmt.Sprintf("%s.Define(%q, &%[2]s, %q, %v)", alias(CarryPackage), name, string(spellVariable(t)), declared)
+}
+
+// holds reports whether the draft has the declaration of a name.
+func (f *draft) holds(name string) bool {
+	return slices.ContainsFunc(f.pieces, func(piece *piece) bool { return slices.Contains(piece.decl.Names, name) })
+}
