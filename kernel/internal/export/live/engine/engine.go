@@ -1,0 +1,141 @@
+// Package engine is the kernel of a live report. It takes a cell the kernel's own way, from
+// its text to its outputs, and leaves running programs and drawing to a [Browser].
+//
+// It remembers no declarations. Each request brings the cells as they now stand, and a
+// cell's file is made from those above it.
+package engine
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/takeaway/takeaway/kernel/internal/session/cell"
+	"github.com/takeaway/takeaway/kernel/internal/session/output"
+	"github.com/takeaway/takeaway/kernel/internal/session/traceback"
+)
+
+// An Engine serves one page. It runs one cell at a time.
+type Engine struct {
+	browser Browser
+	catalog catalog
+	built   []build // the latest last
+}
+
+// New returns the engine of a page.
+func New(contents Contents, browser Browser) *Engine {
+	return &Engine{browser: browser, catalog: newCatalog(contents, browser)}
+}
+
+// An execution is one run of one cell.
+type execution struct {
+	*Engine
+	number int
+	cells  traceback.Cells
+	out    *output.Outlet
+}
+
+// Run runs the last of the cells, draws its outputs, and reports whether it ended well.
+// InPage names the scripts that figures share and the page has already.
+func (e *Engine) Run(ctx context.Context, cells []Cell, inPage []string) bool {
+	page := newPage(e, inPage)
+	x := &execution{Engine: e, number: len(cells), cells: traceback.Cells{}}
+	x.out = output.New(page, x.cells.Number, map[string]bool{})
+	var s scope
+	for i, c := range cells {
+		x.cells.Add(cell.NewSource(c.Source), i+1, s.program)
+		if i+1 < x.number {
+			s = s.after(c, i+1)
+		}
+	}
+	err := errors.Join(x.run(ctx, s, cells[x.number-1].Source), x.out.Close())
+	if err != nil {
+		page.fail(x.explain(ctx, err))
+	}
+	return err == nil
+}
+
+func (x *execution) run(ctx context.Context, s scope, source string) error {
+	c, err := cell.Parse(cell.NewSource(source))
+	if err != nil {
+		return err
+	}
+	for _, command := range c.Commands {
+		var said string
+		if s, said, err = s.obey(command); err != nil {
+			return x.cells.At("CommandError", command.Position, err.Error())
+		}
+		io.WriteString(x.out.Notes("stdout"), said)
+	}
+	args, options := invocation(c)
+	if !c.HasGo() && options.Exec == nil {
+		return nil
+	}
+	plan, err := s.program.Plan(c, options, x.catalog)
+	if err != nil {
+		return err
+	}
+	for _, imp := range slices.Concat(c.Imports, plan.Unit.Imports) {
+		if reason := x.catalog.refusal(imp); reason != "" && imp.Line == 0 {
+			return traceback.InCell("BuildError", x.number, reason)
+		} else if reason != "" {
+			return x.cells.At("BuildError", imp.Position, reason)
+		}
+	}
+	for _, note := range slices.Concat(s.unread, s.kept.notes(c, plan.Program)) {
+		fmt.Fprintln(x.out.Notes("stderr"), note)
+	}
+
+	file, err := x.file(c, plan)
+	if err != nil {
+		return err
+	}
+	program, err := x.build(ctx, file, plan.Runs)
+	if failure, ok := errors.AsType[refusedBuild](err); ok {
+		return x.cells.Build(string(failure), s.kept.advice)
+	}
+	if err != nil || !plan.Runs {
+		return err
+	}
+	return x.runProgram(ctx, program, args, s.env)
+}
+
+// explain turns any error of a cell into what the reader sees.
+func (x *execution) explain(ctx context.Context, err error) *traceback.Error {
+	if ctx.Err() != nil {
+		return traceback.New("Interrupted", fmt.Sprintf("cell %d was interrupted", x.number))
+	}
+	if e, ok := errors.AsType[*traceback.Error](err); ok {
+		return e
+	}
+	if fault, ok := errors.AsType[*cell.Error](err); ok {
+		return x.cells.At("SyntaxError", fault.Position, fault.Message)
+	}
+	return traceback.InCell("Error", x.number, err.Error())
+}
+
+// Fingerprints digests, for each cell, all that decides its outputs: its own text, and what
+// its file takes from above. A change elsewhere in those cells leaves the digest as it is.
+func (e *Engine) Fingerprints(cells []Cell) []string {
+	prints := make([]string, len(cells))
+	var s scope
+	for i, c := range cells {
+		hash := sha256.New()
+		fmt.Fprintf(hash, "%q %q", c.Source, s.env)
+		if parsed, err := cell.Parse(cell.NewSource(c.Source)); err == nil {
+			_, options := invocation(parsed)
+			if plan, err := s.program.Plan(parsed, options, e.catalog); err == nil {
+				fmt.Fprintf(hash, "%q", plan.Unit.Paths())
+				for _, d := range plan.Unit.Decls {
+					fmt.Fprintf(hash, "%q", d.Text())
+				}
+			}
+		}
+		prints[i] = fmt.Sprintf("%.12x", hash.Sum(nil))
+		s = s.after(c, i+1)
+	}
+	return prints
+}

@@ -1,0 +1,92 @@
+package live
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/mod/module"
+
+	"github.com/takeaway/takeaway/kernel/internal/export/ipynb"
+	"github.com/takeaway/takeaway/kernel/internal/export/live/engine"
+	"github.com/takeaway/takeaway/kernel/internal/session"
+)
+
+// everyday are the standard packages that a reader has besides session.CommonPackages.
+var everyday = []string{"bytes", "container/ring", "encoding/json", "errors", "io", "iter", "reflect", "regexp", "runtime", "sync", "sync/atomic", "unicode", "unicode/utf8"}
+
+// addPackages adds the archives of the library, of the common packages and of what the notebook imports.
+func (b *builder) addPackages(contents *engine.Contents, notebook *ipynb.Notebook, warn func(string)) error {
+	var cells []engine.Cell
+	for _, c := range notebook.Cells {
+		if c.Type == ipynb.Code {
+			cells = append(cells, engine.Cell{Source: c.Source, Ignored: ignored(c)})
+		}
+	}
+	catalog := b.tools.Catalog(b.ctx)
+	imported, err := engine.Imports(cells, catalog)
+	if err != nil {
+		return err
+	}
+	imported = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(imported))), func(path string) bool {
+		// Name fetches a module that is missing, and knows no pattern or flag.
+		return path == "unsafe" || module.CheckImportPath(path) != nil || catalog.Foreign(path) && catalog.Name(path) == ""
+	})
+
+	stop := b.announce("Compiling packages for the browser")
+	defer stop()
+	listed, err := b.tools.Go(b.ctx, target, slices.Concat([]string{"list", "-e", "-export", "-deps", "-json=ImportPath,Name,Export,Module"}, buildFlags,
+		[]string{"--"}, b.tools.Library().Packages, session.CommonPackages, everyday, engine.Generated, imported)...)
+	if err != nil {
+		return fmt.Errorf("cannot compile packages for the browser: %w", err)
+	}
+	contents.Packages = map[string]engine.Package{}
+	for decoder := json.NewDecoder(bytes.NewReader(listed)); decoder.More(); {
+		var p struct {
+			ImportPath, Name, Export string
+			Module                   struct{ Path, Dir string }
+		}
+		if err := decoder.Decode(&p); err != nil {
+			return fmt.Errorf("cannot read the output of go list: %w", err)
+		}
+		if p.Export == "" {
+			continue
+		}
+		// Go's cache names an archive by its content.
+		archive, err := b.add(p.Name, filepath.Base(p.Export), func() (filling, error) {
+			data, err := os.ReadFile(p.Export)
+			return filling{packed(data), notice(p.Module.Path, p.Module.Dir)}, err
+		})
+		if err != nil {
+			return err
+		}
+		contents.Packages[p.ImportPath] = engine.Package{Name: p.Name, Archive: archive, Foreign: catalog.Foreign(p.ImportPath)}
+	}
+	lacking := func(paths []string) string {
+		return strings.Join(slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return contents.Packages[path].Archive != "" }), ", ")
+	}
+	if paths := lacking(slices.Concat(b.tools.Library().Packages, engine.Generated)); paths != "" {
+		return fmt.Errorf("cannot compile %s for the browser", paths)
+	}
+	if paths := lacking(imported); paths != "" {
+		warn("a browser cannot run the cells that need " + paths)
+	}
+
+	names, err := b.tools.Names(b.ctx)
+	contents.Index = map[string][]string{}
+	for _, name := range names {
+		contents.Index[name], _ = catalog.Candidates(name) // Names has loaded them
+	}
+	return err
+}
+
+// ignored reports whether the kernel remembered nothing of a cell.
+func ignored(c *ipynb.Cell) bool {
+	return c.Tagged("skip-execution") || slices.ContainsFunc(c.Outputs, func(o *ipynb.Output) bool {
+		return o.Type == ipynb.Error && slices.Contains([]string{"SyntaxError", "BuildError", "CommandError"}, o.Name)
+	})
+}

@@ -1,0 +1,139 @@
+package live
+
+import (
+	"bytes"
+	"compress/gzip"
+	"crypto/sha256"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/takeaway/takeaway/kernel/internal/cache/atomicfile"
+	"github.com/takeaway/takeaway/kernel/internal/cache/cachedir"
+)
+
+// A part is one file of the shared folder. A page on disk may not fetch its neighbours but
+// may run them, so each is a script that hands the page one string. Its name ends in a digest
+// of what it was made from. So pages of different exports and versions can share a folder,
+// and no browser shows an old copy.
+var partName = regexp.MustCompile(`[\w.]+-[0-9a-f]{12}\.js`)
+
+// cacheLife is how long the cache keeps a part that no export has used.
+const cacheLife = 60 * 24 * time.Hour
+
+// A filling is what goes into a part.
+type filling struct {
+	text   string
+	notice string // the licences of its code
+}
+
+// packed returns data gzipped, in base64.
+func packed(data []byte) string {
+	var out bytes.Buffer
+	w := gzip.NewWriter(&out)
+	w.Write(data) // a Buffer takes every write
+	w.Close()
+	return base64.StdEncoding.EncodeToString(out.Bytes())
+}
+
+var unsafeInName = regexp.MustCompile(`[^\w.]`)
+
+// add puts a part in the folder, and returns its name. It comes from the cache, unless
+// no export has yet made one of that label and key.
+func (b *builder) add(label, key string, fill func() (filling, error)) (string, error) {
+	name := fmt.Sprintf("%s-%.6x.js", unsafeInName.ReplaceAllString(label, "_"), sha256.Sum256([]byte(key)))
+	dir, err := cachedir.Dir("live")
+	if err != nil {
+		return "", err
+	}
+	cached := filepath.Join(dir, name)
+	script, err := os.ReadFile(cached)
+	if err != nil || !bytes.HasSuffix(script, []byte("\");\n")) {
+		f, err := fill()
+		if err != nil {
+			return "", err
+		}
+		script = nil
+		for line := range strings.Lines(f.notice) {
+			script = fmt.Appendf(script, "// %s\n", strings.TrimSpace(line))
+		}
+		script = fmt.Appendf(script, "takeawayPart(%q, %+q);\n", name, f.text)
+		if err := cachedir.WriteFile(cached, script); err != nil {
+			return "", err
+		}
+	}
+	_ = os.Chtimes(cached, time.Now(), time.Now()) // at worst it is made again early
+	b.page.Parts[name] = int64(len(script))
+	return name, b.write(name, script)
+}
+
+func (b *builder) addBytes(label string, data []byte) (string, error) {
+	return b.add(label, string(data), func() (filling, error) { return filling{text: packed(data)}, nil })
+}
+
+// write leaves a sound file alone, so that a folder that is synchronised is not sent again.
+func (f *Folder) write(name string, data []byte) error {
+	if old, err := os.ReadFile(f.path(name)); err == nil && bytes.Equal(old, data) {
+		return nil
+	}
+	if err := os.MkdirAll(f.path(""), 0o777); err != nil {
+		return err
+	}
+	return atomicfile.Write(f.path(name), data, 0o666)
+}
+
+// Finish removes the parts that no page beside the folder names, and those that the cache
+// has held too long. Call it when the pages are written.
+func (f *Folder) Finish() error {
+	entries, err := os.ReadDir(f.path(""))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	used, usedErr := f.usedParts()
+	if err = errors.Join(err, usedErr); err != nil {
+		return err
+	}
+	var size int64
+	for _, entry := range entries {
+		if name := entry.Name(); partName.FindString(name) == name && !used[name] {
+			err = errors.Join(err, os.Remove(f.path(name)))
+		} else if info, err := entry.Info(); err == nil {
+			size += info.Size()
+		}
+	}
+	f.Log.Printf("Wrote %s (%d MB). Hand it out with the reports.", f.path(""), (size+999_999)/1e6)
+
+	dir, _ := cachedir.Dir("live") // Add has used it
+	entries, _ = os.ReadDir(dir)
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > cacheLife {
+			os.Remove(filepath.Join(dir, entry.Name()))
+		}
+	}
+	return err
+}
+
+func (f *Folder) usedParts() (map[string]bool, error) {
+	used := map[string]bool{}
+	entries, err := os.ReadDir(f.Output)
+	for _, entry := range entries {
+		if entry.IsDir() || !strings.HasPrefix(strings.ToLower(filepath.Ext(entry.Name())), ".htm") {
+			continue
+		}
+		page, err := os.ReadFile(filepath.Join(f.Output, entry.Name()))
+		if err != nil {
+			return nil, err
+		}
+		_, data, _ := bytes.Cut(page, []byte(dataStart))
+		for _, name := range partName.FindAll(data, -1) {
+			used[string(name)] = true
+		}
+	}
+	return used, err
+}

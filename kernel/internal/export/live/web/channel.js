@@ -1,0 +1,52 @@
+// Calls between the page and its workers.
+
+/** @typedef {(name: string, ...args: any[]) => Promise<any>} Call */
+
+/**
+ * Lets the other end of port call the methods, and returns a function that calls its own.
+ * A message with no id asks for no answer.
+ * @param {{postMessage(message: object): void, onmessage: ((event: MessageEvent) => void) | null}} port
+ * @param {Record<string, (...args: any[]) => any>} methods
+ * @returns {Call}
+ */
+function connect(port, methods) {
+  /** @type {Map<number, ReturnType<typeof deferred>>} */
+  const waiting = new Map();
+  let count = 0;
+  port.onmessage = async ({ data: { id, name, args, result, error } }) => {
+    if (name === undefined) {
+      if (error === undefined) waiting.get(id)?.resolve(result);
+      else waiting.get(id)?.reject(new Error(error));
+      waiting.delete(id);
+    } else if (id === undefined) {
+      methods[name](...args);
+    } else {
+      try {
+        port.postMessage({ id, result: await methods[name](...args) });
+      } catch (failure) {
+        port.postMessage({ id, error: messageOf(failure) });
+      }
+    }
+  };
+  return (name, ...args) => {
+    const answer = deferred();
+    waiting.set(++count, answer);
+    port.postMessage({ id: count, name, args });
+    return answer.promise;
+  };
+}
+
+/** Promise.withResolvers, which is too new for many a school's browser. */
+function deferred() {
+  /** @type {(value?: any) => void} */
+  let resolve = () => {};
+  let reject = resolve;
+  /** @type {Promise<any>} */
+  const promise = new Promise((...settle) => ([resolve, reject] = settle));
+  return { promise, resolve, reject };
+}
+
+/** @param {unknown} failure */
+function messageOf(failure) {
+  return failure instanceof Error ? failure.message : String(failure);
+}

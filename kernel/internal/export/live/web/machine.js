@@ -1,0 +1,148 @@
+// Loads the shared folder, and serves the engine with workers.
+
+/**
+ * @typedef {object} Listener
+ * @property {(fraction: number) => void} loading
+ * @property {(phase: string) => void} phase says what the running cell is waiting for
+ * @property {(index: number, html: string) => void} draw replaces or adds an output of the running cell
+ */
+
+/**
+ * Nothing is loaded before the first request. After a failure the next one starts afresh.
+ * @param {PageData} data
+ * @param {Listener} listener
+ */
+function newMachine(data, listener) {
+  /** @type {Map<string, string>} */
+  const arrived = new Map();
+  globalThis.takeawayPart = (name, packed) => arrived.set(name, packed);
+  const total = Object.values(data.parts).reduce((sum, size) => sum + size);
+  /** @type {Set<string>} */
+  const loaded = new Set();
+
+  /**
+   * Returns a part, gzipped and in base64. A page on disk may not fetch its neighbours, but it may run them.
+   * @param {string} name
+   */
+  async function part(name) {
+    const script = Object.assign(document.createElement("script"), { src: `${data.folder}/${name}` });
+    const packed = await new Promise((done) => {
+      script.onload = script.onerror = () => done(arrived.get(name));
+      document.head.append(script);
+    });
+    script.remove();
+    arrived.delete(name);
+    if (packed === undefined) {
+      throw new Error(
+        `This page cannot run Go, because the folder “${data.folder}” is not beside it, or lacks a sound ${name}. ` +
+          "Copy the page and that folder together, and unpack a zip file before you open it.",
+      );
+    }
+    loaded.add(name);
+    listener.loading([...loaded].reduce((sum, each) => sum + data.parts[each], 0) / total);
+    return packed;
+  }
+
+  async function boot() {
+    // The workers' script is the one part that is not gzipped.
+    const address = URL.createObjectURL(new Blob([await part(data.worker)], { type: "text/javascript" }));
+    const death = deferred();
+    const died = () => death.reject(new Error("Go stopped working in this page, perhaps for want of memory. Run the cell again."));
+    /** @type {(methods: Parameters<typeof connect>[1]) => {call: Call, worker: Worker}} */
+    const spawn = (methods) => {
+      const worker = new Worker(address);
+      return { worker, call: connect(worker, methods) };
+    };
+
+    /** The running program, and what it has done that the engine has yet to take. */
+    let program = { call: /** @type {Call} */ (async () => {}), stop() {}, take: async () => /** @type {object[]} */ ([]) };
+
+    const tools = spawn({ part });
+    const engine = spawn({
+      part,
+      died,
+      phase: listener.phase,
+      draw: listener.draw,
+      tool: (command, input) => tools.call("tool", command, input),
+      start: (command, blob) => (program = newProgram(spawn)).call("start", command, blob),
+      reply: (bytes) => void program.call("reply", bytes),
+      take: () => program.take(),
+      stop: () => program.stop(),
+    });
+    engine.worker.onerror = tools.worker.onerror = died;
+    const close = () => {
+      program.stop();
+      engine.worker.terminate();
+      tools.worker.terminate();
+    };
+    const ready = engine.call("serve", data.engine).then(() => engine.call("ask", "open", JSON.stringify({ part: data.contents })));
+    /** @type {Promise<void> | undefined} */
+    let toolsReady;
+    return {
+      close,
+      /** @type {(method: string, request: object, needsTools: boolean) => Promise<string>} */
+      async ask(method, request, needsTools) {
+        const needed = needsTools && (toolsReady ??= tools.call("load", data.tools, data.archives));
+        await Promise.race([death.promise, Promise.all([ready.then(answerOf), needed])]);
+        return Promise.race([death.promise, engine.call("ask", method, JSON.stringify(request))]);
+      },
+    };
+  }
+
+  /** @type {ReturnType<typeof boot> | undefined} */
+  let booted;
+
+  /**
+   * Calls a method of worker/main.go.
+   * @param {string} method
+   * @param {object} request
+   */
+  return async (method, request, needsTools = false) => {
+    const attempt = (booted ??= boot());
+    try {
+      return answerOf(await (await attempt).ask(method, request, needsTools));
+    } catch (error) {
+      if (booted === attempt) booted = undefined;
+      attempt.then(({ close }) => close()).catch(() => {});
+      throw error;
+    }
+  };
+}
+
+/** @param {string} json */
+function answerOf(json) {
+  const { answer, error } = JSON.parse(json);
+  if (error) throw new Error(error);
+  return answer;
+}
+
+/**
+ * Makes a worker for one program. Its writes wait here until the engine takes them, so
+ * that a flood reaches the engine in few pieces.
+ * @param {(methods: Parameters<typeof connect>[1]) => {call: Call, worker: Worker}} spawn
+ */
+function newProgram(spawn) {
+  /** @type {{stream?: string, pieces: Uint8Array<ArrayBuffer>[], exit?: object}[]} */
+  const events = [];
+  let wake = () => {};
+  /** @param {{stream?: string, bytes?: Uint8Array<ArrayBuffer>, exit?: object}} event */
+  function happened({ stream, bytes = new Uint8Array(), exit }) {
+    if (exit) worker.terminate();
+    if (exit || events.at(-1)?.stream !== stream) events.push({ stream, pieces: [], exit });
+    events.at(-1)?.pieces.push(bytes);
+    wake();
+  }
+  const { call, worker } = spawn({ happened });
+  return {
+    call,
+    stop: () => happened({ exit: { status: 2 } }),
+    async take() {
+      if (events.length === 0) await new Promise((woken) => (wake = () => woken(null)));
+      return events.splice(0).map(({ pieces, ...event }) => {
+        const bytes = new Uint8Array(pieces.reduce((size, piece) => size + piece.length, 0));
+        pieces.reduce((at, piece) => (bytes.set(piece, at), at + piece.length), 0);
+        return { ...event, bytes };
+      });
+    },
+  };
+}
