@@ -14,6 +14,13 @@ func (e *exporter) encode(ctx context.Context, input Input) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	if e.live != nil {
+		extra, err := e.live.Extra(ctx, input.Notebook, input.stem(), e.warner(input))
+		if err != nil {
+			return nil, err
+		}
+		extras = append(extras, extra)
+	}
 	o := report.Options{Name: input.stem(), Dir: input.dir, HideCode: e.HideCode, LinkIndex: e.linkIndex,
 		Libraries: e.libraries, Warn: e.warner(input), Extras: extras}
 	switch {

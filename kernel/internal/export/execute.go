@@ -20,7 +20,6 @@ import (
 const progressInterval = 5 * time.Second
 
 // execute runs the notebook's cells in a new session, and replaces their outputs.
-// The outputs number the cells as Run All does. Messages give their places in the notebook.
 func (e *exporter) execute(ctx context.Context, input Input) error {
 	if err := ctx.Err(); err != nil {
 		return err
@@ -43,7 +42,14 @@ func (e *exporter) execute(ctx context.Context, input Input) error {
 		return err
 	}
 	defer s.Close()
+	if err := e.runCells(ctx, s, input); err != nil || e.live == nil {
+		return err
+	}
+	return e.live.Add(ctx, s, input.Notebook, e.warner(input))
+}
 
+// runCells numbers the outputs as Run All does. Its messages give the cells' places in the notebook.
+func (e *exporter) runCells(ctx context.Context, s *session.Session, input Input) error {
 	cells := input.Notebook.Cells
 	var running atomic.Int64
 	e.log.Printf("Running %s.", input.Name)

@@ -20,6 +20,7 @@ import (
 	"github.com/takeaway/takeaway/kernel/internal/cache/assets"
 	"github.com/takeaway/takeaway/kernel/internal/export/chrome"
 	"github.com/takeaway/takeaway/kernel/internal/export/ipynb"
+	"github.com/takeaway/takeaway/kernel/internal/export/live"
 	"github.com/takeaway/takeaway/kernel/internal/export/report"
 	"github.com/takeaway/takeaway/kernel/internal/session"
 )
@@ -56,6 +57,7 @@ type exporter struct {
 	linkIndex  bool
 	jobs       map[string]*job // by the name of the file that each writes, in lower case
 	cores      chan struct{}   // holds a token for each notebook that is running, or being drawn
+	live       *live.Folder    // nil without --live
 	recordLock sync.Mutex
 }
 
@@ -78,6 +80,9 @@ func Run(ctx context.Context, inputs []Input, o Options) error {
 		}
 		return cache, cache.Ensure(ctx, o.Log)
 	})
+	if o.Live {
+		e.live = &live.Folder{Output: o.Output, Session: o.Session, Log: e.log}
+	}
 	if err := e.prepare(ctx, inputs); err != nil {
 		return err
 	}
@@ -94,6 +99,9 @@ func Run(ctx context.Context, inputs []Input, o Options) error {
 	group.Wait()
 	if o.Format == HTML && slices.Contains(failures, nil) {
 		failures = append(failures, e.writeIndex())
+	}
+	if e.live != nil && ctx.Err() == nil {
+		failures = append(failures, e.live.Finish())
 	}
 	if ctx.Err() != nil {
 		return ctx.Err()
