@@ -15,7 +15,7 @@ var autoNimLesson = lesson{
 	questions: []box{
 		{kind: "formula", wrong: "1/2^(x-1)", reply: "At x = 3 yours gives 1/4", right: "x^-1"},
 		{kind: "steps", wrong: "1 + (x E(x-1) - x - 1)/x", right: "1 + E(x-1) - (x-1)/x\n1/x + E(x-1)"},
-		{kind: "steps", wrong: "E(x-1) + 1/x\nE(x-2) + 2/x", right: "E(x-1) + 1/x\nE(x-2) + 1/(x-1) + 1/x\nsum(k=1..x, 1/k)"},
+		{kind: "steps", wrong: "E(x-1) + 1/x\nE(x-2) + 2/x", right: "E(x-1) + 1/x\nE(x-2) + 1/(x-1) + 1/x\n1/x + 1/(x-1) + ... + 1"},
 		{kind: "formula", wrong: "1/(1-t)^2", reply: "t = 2", right: "-1/(t - 1)"},
 		{kind: "formula", wrong: "(1/x - 1/(x+1))/2", reply: "chord", right: "0.5/(x+1)²"},
 		{kind: "answer", wrong: "12366", reply: "below 10", right: "12 367"},

@@ -15,16 +15,11 @@ import (
 // Running the built-in lessons needs only Go. Playing with their pages needs a browser.
 func TestExport(t *testing.T) {
 	dir := executed(t)
-	eachLesson(t, func(t *testing.T, l lesson) { l.checkRun(t, filepath.Join(dir, l.file())) })
-
-	t.Run("pages", func(t *testing.T) {
-		pages := render(t, dir)
-		eachLesson(t, func(t *testing.T, l lesson) {
-			page := rig.Open(t, filepath.Join(pages, l.name+".html"))
-			page.Resize(390, 800) // a phone
-			l.answerBoxes(t, page)
+	eachLesson(t, func(t *testing.T, l lesson) {
+		l.checkRun(t, filepath.Join(dir, l.file()))
+		t.Run("page", func(t *testing.T) {
+			page := l.checkReport(t, dir)
 			l.checkText(t, page.Text())
-			l.checkFigures(t, page)
 			l.interact(t, page)
 			page.Until(`() => !document.querySelector(".report-tex:not(:has(mjx-container))")`)
 			if n := page.Count(`[data-mjx-error], mtext[mathcolor=red]`); n > 0 {
@@ -37,18 +32,19 @@ func TestExport(t *testing.T) {
 	})
 }
 
-// render makes pages of the executed lessons in dir, and returns their folder.
-func render(t *testing.T, dir string) string {
+// checkReport opens the report of the executed lesson in dir on a phone's screen, answers its
+// boxes, and requires its figures to be drawn.
+func (l lesson) checkReport(t *testing.T, dir string) *rig.Page {
 	t.Helper()
 	rig.NeedBrowser(t)
 	rig.NeedLibraries(t)
 	pages := t.TempDir()
-	export := rig.Command(t, "export", "--no-execute", "-o", pages)
-	for _, l := range lessons {
-		export.Args = append(export.Args, filepath.Join(dir, l.file()))
-	}
-	rig.Run(t, export)
-	return pages
+	rig.Run(t, rig.Command(t, "export", "--no-execute", "-o", pages, filepath.Join(dir, l.file())))
+	page := rig.Open(t, filepath.Join(pages, l.name+".html"))
+	page.Resize(390, 800)
+	l.answerBoxes(t, page)
+	l.checkFigures(t, page)
+	return page
 }
 
 // execute has Jupyter run the lesson where it lies in the checkout, and checks the copy that it writes into dir.
@@ -89,15 +85,9 @@ func TestUpstreamGoNB(t *testing.T) {
 	if err := os.WriteFile(filepath.Join(spec, "kernel.json"), text, 0o644); err != nil {
 		t.Fatal(err)
 	}
-	eachLesson(t, func(t *testing.T, l lesson) { l.execute(t, "upstream", dir, "JUPYTER_PATH="+jupyter, "GOPROXY=off") })
-
-	t.Run("pages", func(t *testing.T) {
-		pages := render(t, dir)
-		eachLesson(t, func(t *testing.T, l lesson) {
-			page := rig.Open(t, filepath.Join(pages, l.name+".html"))
-			l.answerBoxes(t, page)
-			l.checkFigures(t, page)
-		})
+	eachLesson(t, func(t *testing.T, l lesson) {
+		l.execute(t, "upstream", dir, "JUPYTER_PATH="+jupyter, "GOPROXY=off")
+		t.Run("page", func(t *testing.T) { l.checkReport(t, dir) })
 	})
 }
 
