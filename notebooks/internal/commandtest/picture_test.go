@@ -116,7 +116,10 @@ func TestStillFigures(t *testing.T) {
 	folded := chart("Folded")
 	folded["metadata"] = object{"tags": []string{"hide-output"}}
 	box := code("%%\nfmt.Println(162)\ndisplay.Show(charts.Answer(\"How many?\", 7000*6))", "pause")
-	cmd := export(t, notebook(box, chart("Squares"), folded), "--to", "notebook", "--still")
+	// A go-echarts chart has no height but what it was drawn with, and the pictures below it depend on that.
+	bars := code("import echarts \"github.com/go-echarts/go-echarts/v2/charts\"\n%%\n" +
+		`display.Show(charts.ECharts(echarts.NewBar().SetXAxis([]string{"a"}).AddSeries("stones", []opts.BarData{{Value: 1}})))`)
+	cmd := export(t, notebook(box, bars, chart("Squares"), folded), "--to", "notebook", "--still")
 	rig.Run(t, cmd)
 	content := read(t, cmd.Dir, "reports/a.ipynb")
 	if strings.Contains(content, "<script") || strings.Contains(content, "needs scripts") {
@@ -140,7 +143,7 @@ func TestStillFigures(t *testing.T) {
 	if alt := saved.Cells[0].Outputs[1].Metadata["image/png"].Alt; !strings.Contains(alt, "How many?") || strings.Contains(alt, "42000") {
 		t.Errorf("the box is described as %q", alt)
 	}
-	plot := saved.Cells[1].Outputs[0]
+	plot := saved.Cells[2].Outputs[0]
 	wantText(t, plot.Metadata["image/png"].Alt, "Squares")
 	picture, err := png.Decode(bytes.NewReader(plot.Data.PNG))
 	if err != nil {

@@ -46,10 +46,15 @@ type Tab struct {
 	lastID   int
 }
 
+const (
+	windowHeight = 1000
+	density      = 1.5 // pixels of a photograph to a CSS pixel, each way
+)
+
 type object = map[string]any
 
-// Open starts the browser, which runs until Close or the end of ctx, and shows it a page as it would be
-// on paper: in the light theme, with nothing moving. Width is in CSS pixels.
+// Open starts the browser, which runs until Close or the end of ctx, and shows it a page
+// in the light theme, with nothing moving. Width is the window's, in CSS pixels.
 func Open(ctx context.Context, page []byte, width int) (*Tab, error) {
 	program, err := Find()
 	if err != nil {
@@ -105,12 +110,17 @@ func (t *Tab) load(page []byte, width int) error {
 	t.session = tab.SessionID
 	return errors.Join(
 		t.call("Inspector.enable", object{}, nil), // to hear of a crash
-		t.call("Emulation.setDeviceMetricsOverride", object{"width": width, "height": 1000, "deviceScaleFactor": Density, "mobile": false}, nil),
-		t.call("Emulation.setEmulatedMedia", object{"media": "print", "features": []object{
-			{"name": "prefers-color-scheme", "value": "light"}, {"name": "prefers-reduced-motion", "value": "reduce"}}}, nil),
+		t.call("Emulation.setDeviceMetricsOverride", object{"width": width, "height": windowHeight, "deviceScaleFactor": density, "mobile": false}, nil),
+		t.Imitate(""),
 		t.Eval("void (alert = confirm = prompt = () => null)", nil), // nobody is there to close them
 		// Not a file, since a browser that was installed as a snap cannot read ours.
 		t.call("Page.setDocumentContent", object{"frameId": tab.TargetID, "html": string(page)}, nil))
+}
+
+// Imitate styles the page for a medium of CSS: "screen" or "print". With "", each is used where it belongs.
+func (t *Tab) Imitate(medium string) error {
+	return t.call("Emulation.setEmulatedMedia", object{"media": medium, "features": []object{
+		{"name": "prefers-color-scheme", "value": "light"}, {"name": "prefers-reduced-motion", "value": "reduce"}}}, nil)
 }
 
 // Close ends the browser and removes its profile.
@@ -193,16 +203,17 @@ func (t *Tab) Print() ([]byte, error) {
 	return pdf.Data, err
 }
 
-// Density is how many pixels of a photograph go to a CSS pixel, each way.
-const Density = 1.5
-
 // A Rectangle is a part of the page, in CSS pixels.
 type Rectangle struct{ X, Y, Width, Height float64 }
 
 // Photograph returns a part of the page as a PNG.
 func (t *Tab) Photograph(r Rectangle) ([]byte, error) {
 	var png struct{ Data []byte }
-	err := t.call("Page.captureScreenshot", object{"captureBeyondViewport": true, "optimizeForSpeed": true,
+	if err := t.Eval(fmt.Sprintf(`scrollTo({top: %d, behavior: "instant"})`, int(r.Y)), nil); err != nil {
+		return nil, err
+	}
+	// To look beyond the window, the browser draws the whole page.
+	err := t.call("Page.captureScreenshot", object{"captureBeyondViewport": r.Height >= windowHeight, "optimizeForSpeed": true,
 		"clip": object{"x": r.X, "y": r.Y, "width": r.Width, "height": r.Height, "scale": 1}}, &png)
 	return png.Data, err
 }

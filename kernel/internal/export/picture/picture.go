@@ -6,9 +6,9 @@ import (
 	"context"
 	_ "embed"
 	"encoding/base64"
+	"errors"
 	"fmt"
 	"html"
-	"html/template"
 	"regexp"
 
 	"github.com/takeaway/takeaway/kernel/internal/export/chrome"
@@ -33,8 +33,9 @@ type figure struct {
 	Problem     string // why it could not be drawn
 }
 
-// draw opens a notebook's report, and once all is drawn calls use.
+// draw opens a notebook's report, with its text of that width, and once all is drawn calls use.
 func draw(ctx context.Context, notebook *ipynb.Notebook, o report.Options, width int, use func(*chrome.Tab, []figure) error) error {
+	o.Extras = append(o.Extras, report.Extra{Head: `<style>main.report-main { padding-inline: 0 }</style>`})
 	page, err := report.Render(notebook, o)
 	if err != nil {
 		return err
@@ -84,8 +85,12 @@ func Still(ctx context.Context, notebook *ipynb.Notebook, o report.Options) erro
 	if len(origins) == 0 {
 		return nil
 	}
-	o.Extras = []report.Extra{{Head: template.HTML(`<style>.report-output { display: flow-root; padding: 0 1px }</style>`)}}
+	o.Extras = []report.Extra{{Head: `<style>.report-output { display: flow-root; padding: 0 1px }</style>`}}
 	return draw(ctx, sheet, o, stillWidth, func(tab *chrome.Tab, figures []figure) error {
+		// As on paper, the figures lose the buttons that a picture could not work, and so they move.
+		if err := errors.Join(tab.Imitate("print"), tab.Eval(drawnScript, &figures)); err != nil {
+			return err
+		}
 		for _, f := range figures {
 			cell, output := origins[f.Block-1], sheet.Cells[f.Block-1].Outputs[0]
 			if f.Problem != "" {

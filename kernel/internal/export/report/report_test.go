@@ -153,7 +153,8 @@ var unsafeProse = map[string]string{
 	`<b style="color:red">a</b><b style="background:URL (x)">b</b>`: `<b style="color: red">a</b><b>b</b>`,
 	`<form><button onclick="x()">ok</button><input></form>`:         ">ok<",
 	"<details open><summary>Hint</summary>\n\n*ok*\n\n</details>":   "<details open=\"\"><summary>Hint</summary>\n<p><em>ok</em></p>\n</details>",
-	"- [x] done": `type="checkbox"`,
+	"an <svg> or <object>\n\nok":                                    "<p>ok</p>",
+	"- [x] done":                                                    `type="checkbox"`,
 }
 
 func TestProseIsSanitised(t *testing.T) {

@@ -17,7 +17,7 @@ var prosePolicy = sync.OnceValue(func() *bluemonday.Policy {
 		h1 h2 h3 h4 h5 h6 header hr i img ins kbd label legend li mark meter nav nobr ol p pre progress q rp rt ruby
 		s samp section small source span strike strong sub summary sup table tbody td tfoot th thead time tr tt
 		u ul var video wbr`)...)
-	p.SkipElementsContent("svg", "template", "textarea")
+	p.AllowElementsContent("frame", "frameset", "object", "title") // in prose, these are more often a word in angle brackets
 	p.AllowAttrs(strings.Fields(`align alt bgcolor border cellpadding cellspacing checked class color colspan
 		controls datetime dir disabled face headers height hidden id lang loop max min muted name open
 		reversed rowspan scope size span src start title type valign value width`)...).Globally()
