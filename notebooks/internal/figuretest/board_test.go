@@ -137,7 +137,7 @@ func TestTwoPlayers(t *testing.T) {
 
 // enter types numbers into the fields that are showing, and presses Enter.
 func enter(page *rig.Page, numbers ...string) {
-	for i, field := range page.MustElements(".takeaway-entry:not([hidden]) input") {
+	for i, field := range page.MustElements(".takeaway-typed:not([hidden]) input") {
 		field.MustSelectAllText().MustInput(numbers[i])
 	}
 	page.Keyboard.MustType(input.Enter)

@@ -15,7 +15,7 @@ class Entry {
     this.button = button(action, text, submit);
     this.button.classList.add("takeaway-primary");
     const labels = asked.map((pile, i) => element("label", "", [(spec.names?.[pile] ?? "") + " ", this.fields[i]]));
-    this.element = element("div", "row entry", [...labels, this.button]);
+    this.element = element("div", "row typed", [...labels, this.button]);
     for (const field of this.fields)
       field.addEventListener("keydown", (event) => {
         if (event.key === "Enter" && !event.shiftKey && !event.ctrlKey && !event.metaKey) this.button.click();
