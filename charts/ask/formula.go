@@ -2,7 +2,7 @@ package ask
 
 import (
 	"errors"
-	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -52,15 +52,15 @@ func Rule[P any](question, variables string, cases []P, holds func(P) bool) Ques
 
 // wordsOf returns what a question calls the cases where its rule holds, and the others.
 func wordsOf(question string) []string {
-	question = strings.ToLower(question)
-	ending := regexp.MustCompile(`\b(won|lost)\?`).FindStringSubmatch(question)
+	has := func(word string) bool { return strings.Contains(strings.ToLower(question), word) }
 	switch {
-	case ending == nil || regexp.MustCompile(`\b(not|never)\b|n['’]t\b`).MatchString(question):
-		return []string{"true", "false"}
-	case ending[1] == "won":
+	case slices.ContainsFunc([]string{"not ", "never ", "n't ", "n’t "}, has):
+	case has(" won?"):
 		return []string{"won", "lost"}
+	case has(" lost?"):
+		return []string{"lost", "won"}
 	}
-	return []string{"lost", "won"}
+	return []string{"true", "false"}
 }
 
 // Words sets what a [Rule] calls a case where it holds, and one where it does not.

@@ -28,8 +28,9 @@ type Runtime struct {
 }
 
 // boxes serves every kind of question, so that a page holds one copy of the reader.
-var boxes = Runtime{Mount: "mountBox", Files: "box/exact box/reading box/tokens box/grammar box/dots box/compute box/spell " +
-	"box/typeset box/fields box/lists box/agreement box/answer box/formula box/steps box/proof box/box"}
+var boxes = Runtime{Mount: "mountBox", Files: `
+	box/exact box/reading box/tokens box/tree box/grammar box/conditions box/series box/dots box/compute box/spell
+	box/typeset box/fields box/lists box/agreement box/cases box/answer box/formula box/steps box/proof box/box`}
 
 const (
 	plainBytes = 4 << 10  // data up to this size stays readable JSON; more is compressed
@@ -78,7 +79,7 @@ func assemble(runtime Runtime, style, attributes, fallback, data string) string 
 	for file := range strings.FieldsSeq(runtime.Files) {
 		scripts = append(scripts, source(file+".js"))
 	}
-	script := strings.Join(scripts, "")
+	script := lean(strings.Join(scripts, ""))
 	// Each runtime has a scope and a name of its own, so outputs saved by other versions can share a page.
 	name := key(runtime.Mount, script)
 	fmt.Fprintf(&b, "<script data-takeaway-once=\"%s\">window[\"takeaway-%[1]s\"] ??= (() => {\"use strict\";\n%sreturn (root) => startFigure(root, %s);\n})();</script>",
@@ -111,6 +112,25 @@ func source(name string) string {
 		panic(err) // a Runtime names a file that is not there
 	}
 	return string(text)
+}
+
+// lean drops a script's indentation, and the lines that are only comment. Every output in a saved
+// notebook has a copy, and these are a third of it.
+func lean(script string) string {
+	var b strings.Builder
+	inComment := false
+	for line := range strings.Lines(script) {
+		line = strings.TrimLeft(line, " ")
+		if inComment || strings.HasPrefix(line, "/**") {
+			var ended bool
+			_, line, ended = strings.Cut(line, "*/")
+			inComment = !ended
+		}
+		if line != "\n" && !strings.HasPrefix(line, "//") {
+			b.WriteString(line)
+		}
+	}
+	return b.String()
 }
 
 func key(name, content string) string {

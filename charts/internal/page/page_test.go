@@ -25,6 +25,13 @@ func TestSourcesCanStandInAPage(t *testing.T) {
 	}
 }
 
+func TestLeanKeepsTheCode(t *testing.T) {
+	script := "// Top.\n\n/**\n * A.\n */\nfunction f() {\n  /** @type {T} */\n  /** @type {U} */ (u).g(\"//\"); // end\n}\n"
+	if got, want := lean(script), "function f() {\n (u).g(\"//\"); // end\n}\n"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestOnlyChartsCarryECharts(t *testing.T) {
 	for runtime, want := range map[Runtime]bool{{Mount: "withLibrary", ECharts: true}: true, {Mount: "without"}: false} {
 		html, err := Render(runtime, "kind", "<text>", "</script>")

@@ -146,10 +146,16 @@ func TestQuestionsInJupyter(t *testing.T) {
 	answerEachKind(t, n.Page, func(selector string) { n.MustElement(selector).MustClick() }, func(string) {})
 	n.Snap("questions-lab")
 
+	// Shift+Enter moves on from a right answer and keeps it. A click selects a folded question and shows nothing.
 	folded := func() bool {
 		return n.MustEval(`() => jupyterapp.shell.currentWidget.content.widgets[2].inputHidden`).Bool()
 	}
 	goTo(n, 0)
+	n.MustElement("[data-kind=formula] input").MustClick()
+	n.KeyActions().Press(input.ShiftLeft).Type(input.Enter).MustDo()
+	n.Until(`() => jupyterapp.shell.currentWidget.content.activeCellIndex === 1`)
+	wantReply(t, n.Box("x-th coin"), "right", "x^(−1)")
+
 	n.MustElement(".jp-InputPlaceholder .jp-Placeholder-content").MustClick().MustDoubleClick()
 	if active := n.MustEval(`() => jupyterapp.shell.currentWidget.content.activeCellIndex`).Int(); active != 2 || !folded() {
 		t.Errorf("after a click on the folded question, cell %d is active, and folded is %v", active, folded())

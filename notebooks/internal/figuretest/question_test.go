@@ -105,7 +105,7 @@ func TestFormulasAsPeopleTypeThem(t *testing.T) {
 		reply{"wrong", "At x = 1", `2.71828^x ln(x+1)`})
 	wantReplies(t, boxes[7],
 		reply{"right", "", `n² ¦ nn ¦ -(-n^2) ¦ n^2 + floor(log2(2^n)) - n ¦ (n^(1/3))^6 ¦ round(n² + 0.4) ¦ lcm(n, n²) ¦ n^2 + (n xor n)`},
-		reply{"wrong", "without sum", `1 + 3 + ... + (2n-1) ¦ sum(k=1..n, n)`},
+		reply{"wrong", "without sum", `1 + 3 + ... + (2n-1) ¦ sum(e=1..n, 2e-1) ¦ sum(k=1..n, n)`},
 		reply{"wrong", "At n = 1 yours gives −1", `-n^2`})
 }
 

@@ -70,7 +70,7 @@ var libraries struct {
 	err  error
 }
 
-// NeedLibraries asks for ECharts and KaTeX in the cache. Where npm is on PATH it
+// NeedLibraries asks for ECharts and MathJax in the cache. Where npm is on PATH it
 // has the command fetch them; no test ever asks a CDN.
 func NeedLibraries(t testing.TB) {
 	t.Helper()

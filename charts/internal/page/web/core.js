@@ -151,15 +151,17 @@ function keepKeys(body) {
   body.addEventListener("keyup", mark);
   body.addEventListener("keydown", (event) => {
     const command = event.ctrlKey || event.metaKey;
-    // In an answer box, Shift+Enter is habit, and running the cell again would wipe the answer.
-    const runs = event.key === "Enter" && (command || event.shiftKey) && !body.querySelector(".takeaway-input:focus");
+    const runs = event.key === "Enter" && (command || event.shiftKey);
     mark(event, !(command && event.key === "s"));
     const cell = /** @type {HTMLElement | null} */ (body.closest(".jp-Cell"));
-    if (runs || event.key === "Escape") cell?.focus();
+    if (event.key === "Escape") cell?.focus();
     if (!runs) return;
-    // Left alone, the key would press the focused button, and JupyterLab heeds it only on the cell itself.
-    event.preventDefault();
-    cell?.dispatchEvent(new KeyboardEvent("keydown", event));
+    event.preventDefault(); // or the key would press the focused button
+    // To run a question's cell again would wipe the answer. Once that is right, the key only moves on.
+    const box = /** @type {HTMLElement | null} */ (body.closest("[data-box]"));
+    if (box && box.dataset.verdict !== "right") return;
+    cell?.focus(); // JupyterLab heeds a key only on the cell itself
+    cell?.dispatchEvent(new KeyboardEvent("keydown", box ? { key: "ArrowDown", keyCode: 40, bubbles: true } : event));
   });
 }
 

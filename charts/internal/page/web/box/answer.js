@@ -13,7 +13,11 @@ function readAnswer(typed, integer) {
     const read = fractionText(number, !plainText(typed).includes("/"));
     // 12.367 is written back as typed, but its writer may have meant thousands.
     const plain = read === typed.trim().replace("-", "−");
-    const echo = !plain ? `Read as ${read}.` : /^−?[1-9]\d{0,2}\.\d{3}$/.test(read) ? `Read as ${read}, with a decimal point.` : "";
+    const echo = !plain
+      ? `Read as ${read}.`
+      : /^−?[1-9]\d{0,2}\.\d{3}$/.test(read)
+        ? `Read as ${read}, with a decimal point.`
+        : "";
     return { value: exact(number.n, number.d), read, echo, decimal: read.includes(".") ? number : undefined };
   }
   let tree;
@@ -32,7 +36,11 @@ function answerKind() {
   return {
     field(host) {
       const input = textInput(host, "Your answer");
-      return { element: element("div", "row", [input, host.submit]), text: () => input.value, set: (text) => void (input.value = text) };
+      return {
+        element: element("div", "row", [input, host.submit]),
+        text: () => input.value,
+        set: (text) => void (input.value = text),
+      };
     },
     read: (text) => readAnswer(text, false).read,
     keyed(key) {
@@ -49,9 +57,12 @@ function answerKind() {
           const slip = key.slips?.find((likely) => near(value, valueOf(likely.value)));
           if (slip) return { verdict: "wrong", read, message: echo, remark: slip.remark };
           // A decimal that is right in all of its three or more digits is a rounding, not a mistake.
-          const rounded = decimal && String(magnitude(decimal.n)).length >= 3 - Number(decimal.n < decimal.d) && want.d !== 1n;
+          const rounded =
+            decimal && String(magnitude(decimal.n)).length >= 3 - Number(decimal.n < decimal.d) && want.d !== 1n;
           if (rounded && near(value, want, exact(1n, 10n ** BigInt(read.split(".")[1].length)))) {
-            const remark = tolerance.a ? "Give it to more digits." : "That is the answer rounded. Can you give it exactly, as a fraction?";
+            const remark = tolerance.a
+              ? "Give it to more digits."
+              : "That is the answer rounded. Can you give it exactly, as a fraction?";
             return { verdict: "close", read, message: echo, remark };
           }
           return { verdict: "wrong", read, message: echo, remark: key.hints?.length ? undefined : "Try again." };

@@ -2,7 +2,14 @@
 // scripts use a box. docs/questions.md describes that.
 
 /** @type {Record<string, (spec: QuestionSpec) => Kind>} */
-const kinds = { answer: answerKind, formula: formulaKind, rule: ruleKind, steps: stepsKind, order: orderKind, choice: choiceKind };
+const kinds = {
+  answer: answerKind,
+  formula: formulaKind,
+  rule: ruleKind,
+  steps: stepsKind,
+  order: orderKind,
+  choice: choiceKind,
+};
 
 const headlines = { right: "Right!", wrong: "Not yet.", close: "Close.", unread: "", recorded: "Recorded." };
 
@@ -43,14 +50,21 @@ async function mountBox(root, body, spec) {
     const outcome = attempt(() => {
       if (keyed) return keyed.judge(text);
       const read = kind.read(text);
-      return /** @type {Outcome} */ ({ verdict: "recorded", read, message: read.includes("\n") ? "" : `Read as ${read}.` });
+      return /** @type {Outcome} */ ({
+        verdict: "recorded",
+        read,
+        message: read.includes("\n") ? "" : `Read as ${read}.`,
+      });
     });
     if (!(outcome instanceof Unreadable)) return outcome;
-    return { verdict: "unread", read: "", message: outcome.message, line: /** @type {number | undefined} */ (outcome.cause) };
+    return {
+      verdict: "unread",
+      read: "",
+      message: outcome.message,
+      line: /** @type {number | undefined} */ (outcome.cause),
+    };
   };
 
-  // An author's mistake shows now, and not when a student runs into it.
-  for (const { value } of (spec.variables && key?.slips) || []) kind.read(value);
   const own = spec.variables && keyed?.model && judge(keyed.model);
   if (own && own.verdict !== "right") throw new Error(`The question's own answer is not right. ${own.message}`);
 
@@ -73,7 +87,9 @@ async function mountBox(root, body, spec) {
   const check = (byReader) => {
     const outcome = judge(field.text());
     const { verdict, headline = headlines[verdict], message, remark, picture } = outcome;
-    const remarks = [remark, hintFor(outcome), verdict === "right" && explanation].flatMap((text) => (text ? [" ", element("span", "remark", typeset(text))] : []));
+    const remarks = [remark, hintFor(outcome), verdict === "right" && explanation].flatMap((text) =>
+      text ? [" ", element("span", "remark", typeset(text))] : [],
+    );
     root.dataset.verdict = verdict;
     status.replaceChildren(element("b", "", [headline]), message && " " + message, ...remarks, picture?.() ?? "");
     field.mark?.(outcome, byReader);
@@ -87,7 +103,12 @@ async function mountBox(root, body, spec) {
   /** @type {(act: () => void) => () => void} */
   const announced = (act) => () => {
     act();
-    root.dispatchEvent(new CustomEvent("takeaway-answer", { bubbles: true, detail: { text: field.text(), verdict: root.dataset.verdict } }));
+    root.dispatchEvent(
+      new CustomEvent("takeaway-answer", {
+        bubbles: true,
+        detail: { text: field.text(), verdict: root.dataset.verdict },
+      }),
+    );
   };
 
   const checkByReader = announced(() => check(true));
@@ -117,7 +138,13 @@ async function mountBox(root, body, spec) {
     },
     model: () => keyed?.model ?? "",
     reveal() {
-      if (keyed) revealed.replaceChildren(element("b", "", ["Answer:"]), " ", ...keyed.shown(), element("div", "", typeset(explanation)));
+      if (keyed)
+        revealed.replaceChildren(
+          element("b", "", ["Answer:"]),
+          " ",
+          ...keyed.shown(),
+          element("div", "", typeset(explanation)),
+        );
     },
   };
   Object.assign(root, { box }).dispatchEvent(new Event("takeaway-ready", { bubbles: true }));

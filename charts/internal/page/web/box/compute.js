@@ -31,7 +31,10 @@ function falling(n, k) {
 }
 
 /** @type {(name: string, f: (a: bigint, b: bigint) => bigint) => (...all: Value[]) => Value} */
-const onIntegers = (name, f) => (...all) => exact(all.map((v) => needInteger(v, name)).reduce((a, b) => f(a, b)));
+const onIntegers =
+  (name, f) =>
+  (...all) =>
+    exact(all.map((v) => needInteger(v, name)).reduce((a, b) => f(a, b)));
 
 /** @type {Record<string, (...args: Value[]) => Value>} */
 const operations = {

@@ -17,7 +17,8 @@ function linearForm(part) {
   if (whole !== undefined) return whole < 1e9 ? { constant: Number(whole), moving: "" } : undefined;
   if (part.op === "variable") return { constant: 0, moving: part.name ?? "" };
   if (!left || !right) return;
-  if (part.op === "*" && !left.moving && !right.constant) return { constant: 0, moving: `${left.constant}(${right.moving})` };
+  if (part.op === "*" && !left.moving && !right.constant)
+    return { constant: 0, moving: `${left.constant}(${right.moving})` };
   if (part.op !== "+" && part.op !== "-") return;
   const constant = part.op === "+" ? left.constant + right.constant : left.constant - right.constant;
   return { constant, moving: left.moving + (right.moving && part.op + right.moving) };
@@ -85,7 +86,12 @@ function risingSum(lows, highs, name) {
     const found = summand === highs[0] ? own : summand && differences(top, summand[1]);
     if (found?.length !== pattern.length) return;
     const [{ moving, constant }] = found;
-    if (found.some((one, i) => one.part !== pattern[i].part || one.moving !== moving || one.constant !== constant + offsets[i])) return;
+    if (
+      found.some(
+        (one, i) => one.part !== pattern[i].part || one.moving !== moving || one.constant !== constant + offsets[i],
+      )
+    )
+      return;
     return found[0];
   };
   let [first, last] = [pattern[0], indexOf(highs[0])];
@@ -98,7 +104,12 @@ function risingSum(lows, highs, name) {
     [first, step] = [next, first.constant - next.constant];
   }
   step ||= 1;
-  for (let next; (next = indexOf(highs[high])) && next.moving === last.moving && next.constant === last.constant + step; high++) last = next;
+  for (
+    let next;
+    (next = indexOf(highs[high])) && next.moving === last.moving && next.constant === last.constant + step;
+    high++
+  )
+    last = next;
   // In 1 − 1/2 + 1/3 + … the signs are part of the pattern.
   if ([...lows.slice(0, low), ...highs.slice(0, high)].some(([sign]) => sign !== "+")) throw unclearDots();
 

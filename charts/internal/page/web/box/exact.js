@@ -160,7 +160,11 @@ const multiply = (u, v) => {
 /** @type {(u: Value, v: Value) => Value} */
 const divide = (u, v) => {
   if (signOf(v) === 0) throw new NoValue("divides by zero");
-  if ("x" in v) return multiply(u, smooth((x) => 1 / x, v));
+  if ("x" in v)
+    return multiply(
+      u,
+      smooth((x) => 1 / x, v),
+    );
   return multiply(u, v.b ? exact(v.d * v.a, v.a ** 2n - v.b ** 2n * v.r, -v.d * v.b, v.r) : exact(v.d, v.a));
 };
 

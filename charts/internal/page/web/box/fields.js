@@ -16,7 +16,7 @@ function textInput(host, placeholder, label = host.question) {
     spellcheck: "false",
     enterkeyhint: "go",
   });
-  input.addEventListener("keydown", (event) => event.key === "Enter" && !event.isComposing && !event.ctrlKey && !event.metaKey && host.check());
+  input.addEventListener("keydown", (event) => event.key === "Enter" && !event.isComposing && host.check());
   input.addEventListener("input", host.edited);
   return input;
 }
@@ -29,7 +29,11 @@ function textInput(host, placeholder, label = host.question) {
 function mirror(input, read) {
   const shown = element("div", "mirror", [], { "aria-hidden": "true" });
   const update = () => {
-    const tex = attempt(() => read(input.value).map((side) => spell(side, true)).join("="));
+    const tex = attempt(() =>
+      read(input.value)
+        .map((side) => spell(side, true))
+        .join("="),
+    );
     shown.toggleAttribute("data-stale", tex instanceof Unreadable);
     if (!(tex instanceof Unreadable)) shown.replaceChildren(formula(tex, true));
     else if (!input.value.trim()) shown.replaceChildren();
@@ -52,15 +56,25 @@ function mirror(input, read) {
  */
 function typingGuide({ variables: [x, y = "6"], functions, rule }) {
   const examples = [
-    ...(rule ? [["Conditions", `${x} > 9`, `${x} != 7`, `${x} is prime`, `${x} mod 9 = 5`, `7 divides ${x}`], ["Join them", "and", "or", "not"]] : []),
+    ...(rule
+      ? [
+          ["Conditions", `${x} > 9`, `${x} != 7`, `${x} is prime`, `${x} mod 9 = 5`, `7 divides ${x}`],
+          ["Join them", "and", "or", "not"],
+        ]
+      : []),
     ["Arithmetic", `3${x} + 7`, `(${x} - 5)/9`, `${x}^3`, `${x} mod 9`, `${x}!`],
     ["Functions", "floor( )", "sqrt( )", "abs( )", "ln( )", `max(${x}, ${y})`, `gcd(${x}, ${y})`],
     ["Constants", "phi", "pi", "e"],
     ["Sums", `sum(j = 1..${x}, j^3)`],
-    ...(functions.length ? [["From the lesson", ...functions.map((name) => name + "( )")]] : []),
+    ...(functions.length ? [["Given", ...functions.map((name) => name + "( )")]] : []),
   ];
-  const guide = element("div", "guide", examples.map(([topic, ...forms]) =>
-    element("div", "", [element("span", "", [topic]), ...forms.map((form) => element("code", "", [form]))])));
+  const guide = element(
+    "div",
+    "guide",
+    examples.map(([topic, ...forms]) =>
+      element("div", "", [element("span", "", [topic]), ...forms.map((form) => element("code", "", [form]))]),
+    ),
+  );
   const toggle = button("guide", "?", () => (toggle.ariaExpanded = String(!(guide.hidden = !guide.hidden))));
   Object.assign(toggle, { title: "How to type", ariaLabel: "How to type", ariaExpanded: "false" });
   guide.hidden = true;
@@ -77,8 +91,8 @@ function expressionField(host, vocabulary) {
   const input = textInput(host, `${vocabulary.rule ? "A condition on" : "A formula in"} ${names}`);
   const { shown, set } = mirror(input, (text) => [parse(text, vocabulary)]);
   const { toggle, guide } = typingGuide(vocabulary);
-  const row = element("div", "row", [input, host.submit, toggle]);
-  return { element: element("div", "form", [row, shown, guide]), text: () => input.value, set };
+  const row = element("div", "row", [input, host.submit, toggle, shown]);
+  return { element: element("div", "form", [row, guide]), text: () => input.value, set };
 }
 
 const mostSteps = 30;
@@ -92,7 +106,12 @@ const mostSteps = 30;
 function stepsField(host, vocabulary, start) {
   const list = element("div", "steps");
   const inputs = () => [...list.querySelectorAll("input")];
-  const text = () => stepsIn(inputs().map((input) => input.value).join("\n")).join("\n");
+  const text = () =>
+    stepsIn(
+      inputs()
+        .map((input) => input.value)
+        .join("\n"),
+    ).join("\n");
 
   /** @param {string} line */
   const step = (line) => {
@@ -123,10 +142,15 @@ function stepsField(host, vocabulary, start) {
   const { toggle, guide } = typingGuide(vocabulary);
   const given = element("div", "given", [formula(spell(start, true), true)]);
   const names = vocabulary.functions.map((name) => name + "( )");
-  const advice = `Each line equals the one above. Enter checks it.` + (names.length ? ` You can use ${listed(names)}.` : "");
+  const advice = "Each line equals the one above." + (names.length ? ` You can use ${listed(names)}.` : "");
   list.append(step(""));
   return {
-    element: element("div", "form", [given, list, element("div", "row", [host.submit, toggle, element("span", "caption", [advice])]), guide]),
+    element: element("div", "form", [
+      given,
+      list,
+      element("div", "row", [host.submit, toggle, element("span", "caption", [advice])]),
+      guide,
+    ]),
     text,
     set: (lines) => list.replaceChildren(...(lines.trim() ? stepsIn(lines).slice(0, mostSteps + 1) : [""]).map(step)),
     mark(outcome, byReader) {
@@ -136,7 +160,8 @@ function stepsField(host, vocabulary, start) {
       for (const input of inputs()) {
         const i = filled.indexOf(input);
         const row = /** @type {HTMLElement} */ (input.parentElement);
-        row.dataset.mark = i < 0 || i > fault ? "" : i === fault ? "wrong" : outcome?.verdict === "unread" ? "" : "right";
+        row.dataset.mark =
+          i < 0 || i > fault ? "" : i === fault ? "wrong" : outcome?.verdict === "unread" ? "" : "right";
         if (outcome && i < 0 && filled.length) row.remove();
       }
       const goesOn = outcome?.verdict === "close" || outcome?.verdict === "recorded";

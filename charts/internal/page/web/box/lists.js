@@ -66,7 +66,10 @@ function orderField(host, texts) {
     choose(order);
   };
   const lines = texts.map((text, i) =>
-    lineButton(letterOf(i), text, () => choose(chosen.includes(i) ? chosen.filter((other) => other !== i) : [...chosen, i])));
+    lineButton(letterOf(i), text, () =>
+      choose(chosen.includes(i) ? chosen.filter((other) => other !== i) : [...chosen, i]),
+    ),
+  );
   const rows = texts.map((_, i) => {
     const up = button("up", "↑", () => move(i, -1));
     up.ariaLabel = `Move line ${letterOf(i)} up`;
@@ -78,9 +81,16 @@ function orderField(host, texts) {
   };
   input.addEventListener("input", typed);
 
-  const advice = element("div", "caption", ["Pick the lines in order. Pick one again to take it back. You may not need them all."]);
+  const advice = element("div", "caption", [
+    "Pick the lines in order. Pick one again to take it back. You may not need them all.",
+  ]);
   const field = element("div", "form", [advice, proof, pool, element("div", "row", [input, host.submit])]);
-  walkLines(field, (line, by) => move(lines.findIndex((other) => other === line), by));
+  walkLines(field, (line, by) =>
+    move(
+      lines.findIndex((other) => other === line),
+      by,
+    ),
+  );
   arrange([]);
   return {
     element: field,
@@ -90,7 +100,11 @@ function orderField(host, texts) {
       typed();
     },
     mark(outcome) {
-      lines.forEach((line, i) => (line.dataset.mark = i === outcome?.line ? "wrong" : outcome?.verdict === "right" && chosen.includes(i) ? "right" : ""));
+      lines.forEach(
+        (line, i) =>
+          (line.dataset.mark =
+            i === outcome?.line ? "wrong" : outcome?.verdict === "right" && chosen.includes(i) ? "right" : ""),
+      );
     },
   };
 }
@@ -106,7 +120,8 @@ function choiceField(host, texts) {
     lineButton(String(i + 1), text, () => {
       input.value = String(i + 1);
       host.check();
-    }));
+    }),
+  );
   const field = element("div", "form", [element("div", "lines", options), element("div", "row", [input, host.submit])]);
   walkLines(field);
   return {

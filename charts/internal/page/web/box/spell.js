@@ -1,13 +1,33 @@
 // Writes a tree out again, to show how a text was read: as plain text that reads back the same, or as TeX.
 
 /** How tightly each operation binds. Calls, names and numbers bind tightest. @type {Record<string, number>} */
-const tightness = { or: 0, and: 1, not: 2, mod: 4, xor: 4, "+": 5, "-": 5, neg: 6, "*": 7, "/": 7, "^": 8, factorial: 9 };
+const tightness = {
+  or: 0,
+  and: 1,
+  not: 2,
+  mod: 4,
+  xor: 4,
+  "+": 5,
+  "-": 5,
+  neg: 6,
+  "*": 7,
+  "/": 7,
+  "^": 8,
+  factorial: 9,
+};
 
 /** @param {Term} part */
 const tightnessOf = (part) => tightness[part.op] ?? (isCondition(part) ? 3 : 10);
 
 /** The words after "is". @type {Record<string, string>} */
-const propertyWords = { odd: "odd", even: "even", prime: "prime", square: "a square", whole: "whole", power: "a power of " };
+const propertyWords = {
+  odd: "odd",
+  even: "even",
+  prime: "prime",
+  square: "a square",
+  whole: "whole",
+  power: "a power of ",
+};
 
 /**
  * @param {Term} whole
@@ -59,7 +79,9 @@ function spell(whole, tex = false) {
       return "−" + part(0, args[0].op === "*" || args[0].op === "/" ? 7 : 8);
     case "*": {
       const [left, right] = [part(0, !tex && args[0].op === "/" ? 8 : 6), part(1, 7.5)];
-      const plain = tex ? !/^([\d.]|\\frac)/.test(right) : args[0].op === "number" && args[1].op === "variable" && right !== "e";
+      const plain = tex
+        ? !/^([\d.]|\\frac)/.test(right)
+        : args[0].op === "number" && args[1].op === "variable" && right !== "e";
       return left + (!plain ? "·" : tex ? " " : "") + right;
     }
     case "/":

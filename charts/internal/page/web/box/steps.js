@@ -13,10 +13,17 @@ function shapeOf(whole, indices = []) {
   const summands = (part, negative) => {
     const [left, right] = part.args;
     if (part.op === "neg") return summands(left, !negative);
-    if (part.op === "+" || part.op === "-") return [...summands(left, negative), ...summands(right, negative !== (part.op === "-"))];
+    if (part.op === "+" || part.op === "-")
+      return [...summands(left, negative), ...summands(right, negative !== (part.op === "-"))];
     const all = factors(part, false);
     const flips = all.filter((factor) => factor === "-").length + Number(negative);
-    return ["+-"[flips % 2] + all.filter((factor) => factor !== "-" && factor !== "*1").sort().join("")];
+    return [
+      "+-"[flips % 2] +
+        all
+          .filter((factor) => factor !== "-" && factor !== "*1")
+          .sort()
+          .join(""),
+    ];
   };
   /** @type {(part: Term, below: boolean) => string[]} */
   const factors = ({ op, args, name = "" }, below) => {
@@ -111,15 +118,23 @@ function stepsKind(spec) {
           for (const [line, sides] of lines.entries()) {
             for (const side of sides) {
               const failure = onLine(line, () => failureOf(side));
-              if (failure) return { verdict: "wrong", read, line, message: `Line ${line + 1}, read as ${spell(side)}, is not equal to the line above. ${failure}.` };
+              if (failure)
+                return {
+                  verdict: "wrong",
+                  read,
+                  line,
+                  message: `Line ${line + 1}, read as ${spell(side)}, is not equal to the line above. ${failure}.`,
+                };
             }
           }
           const last = lines.flat()[lines.flat().length - 1];
           const form = cases.forbidden(last);
-          if (!form && reaches(last, start, goal)) return { verdict: "right", read, message: cases.agreed(lines.flat(), "Each line") };
+          if (!form && reaches(last, start, goal))
+            return { verdict: "right", read, message: cases.agreed(lines.flat(), "Each line") };
           const message =
-            shapeOf(last) === shapeOf(start) ? "That is where you started. Take a step from it."
-            : `Each line equals the one above, but ${form ? `the last still has ${form}` : "you are not at the goal yet"}.`;
+            shapeOf(last) === shapeOf(start)
+              ? "That is where you started. Take a step from it."
+              : `Each line equals the one above, but ${form ? `the last still has ${form}` : "you are not at the goal yet"}.`;
           return { verdict: "close", read, headline: "Go on.", message };
         },
       };

@@ -12,17 +12,26 @@ const numberWords = "zero one two three four five six seven eight nine ten".spli
  * @returns {Map<string, string>}
  */
 function spellings(lines) {
-  return new Map(lines.split(";").flatMap((line) => line.trim().split(" ").map((word, _, all) => [word, all[0]])));
+  return new Map(
+    lines.split(";").flatMap((line) =>
+      line
+        .trim()
+        .split(" ")
+        .map((word, _, all) => [word, all[0]]),
+    ),
+  );
 }
 
 const constantNames = spellings("φ phi varphi; π pi; γ gamma; e");
 const functionNames = spellings(`floor; ceil ceiling; round; sqrt; isqrt; abs; ln log; log2 lg; log10; exp; min minimum;
   max maximum; gcd hcf gcf; lcm; binom binomial choose; factorial fact; pow; frac dfrac tfrac; sum σ; prod product`);
-const keywords = spellings(`and but land wedge; or lor vee; not neg lnot; is are; in; mod modulo bmod; xor oplus; // div; divides mid;
+const keywords =
+  spellings(`and but land wedge; or lor vee; not neg lnot; is are; in; mod modulo bmod; xor oplus; // div; divides mid;
   odd isodd; even iseven; prime isprime; square; whole integer; true; false; from; for; of; if where; .. to;
   = equals equiv; ≠ ne neq; ≤ le leq; ≥ ge geq; < lt; > gt; * times cdot; + plus; - minus; ... dots cdots ldots;
   ⌊ lfloor; ⌋ rfloor; ⌈ lceil; ⌉ rceil; | lvert rvert`);
-const greekNames = spellings(`α alpha; β beta; γ gamma; δ delta; ε epsilon; θ theta; λ lambda; μ mu; ν nu; π pi; σ sigma;
+const greekNames =
+  spellings(`α alpha; β beta; γ gamma; δ delta; ε epsilon; θ theta; λ lambda; μ mu; ν nu; π pi; σ sigma;
   τ tau; φ phi varphi; χ chi; ω omega`);
 
 /** Signs and phrases, longer ones first. @type {[RegExp, string][]} */
@@ -86,11 +95,16 @@ function plainMaths(text) {
     .replaceAll("∤", " not divides ")
     .replaceAll("∉", " not in ")
     .replace(/\b(is|are|does)n'?t\b/gi, "$1 not")
-    .replace(/\b((?:is|are)(?: not)?) an? (?=odd|even|prime|perfect|square|whole|integer|multiple|power|factor|divisor)/gi, "$1 ")
+    .replace(
+      /\b((?:is|are)(?: not)?) an? (?=odd|even|prime|perfect|square|whole|integer|multiple|power|factor|divisor)/gi,
+      "$1 ",
+    )
     .replace(/(?<!!)==? ?(odd|even|prime)\b(?!\()/gi, " is $1")
     .replace(/\b(min|max|minimum|maximum|gcd|lcm) of (\w+) and (\w+)/gi, "$1($2, $3)")
     .replace(/\b(does|both|either|the|numbers?|(?<=odd |even )integers?)\b/gi, "")
-    .replace(new RegExp(`\\b(${numberWords.join("|")})\\b`, "gi"), (word) => String(numberWords.indexOf(word.toLowerCase())))
+    .replace(new RegExp(`\\b(${numberWords.join("|")})\\b`, "gi"), (word) =>
+      String(numberWords.indexOf(word.toLowerCase())),
+    )
     .replace(/ +/g, " ")
     .trim()
     .replace(/(?<!\.)[.;?]$/, "");
@@ -146,7 +160,10 @@ function namesIn(word, rest, vocabulary) {
       const after = word.slice(end) + rest;
       const name = from[end] && meaningOf(word.slice(start, end), after, vocabulary);
       // Too many words could be spelt with e and the keywords.
-      const likely = name?.kind === "sign" ? name.text === "mod" : name?.kind !== "constant" || name.text !== "e" || after[0] === "^";
+      const likely =
+        name?.kind === "sign"
+          ? name.text === "mod"
+          : name?.kind !== "constant" || name.text !== "e" || after[0] === "^";
       if (name && likely) from[start] = [name, ...from[end]];
     }
   }
@@ -160,7 +177,9 @@ function namesIn(word, rest, vocabulary) {
 function unknownName(name, { variables, functions }) {
   const known = [...variables, ...functions.map((f) => f + "(…)")];
   const shown = name.length > 30 ? name.slice(0, 30) + "…" : name;
-  return new Unreadable(`The name “${shown}” is unknown here.` + (known.length ? ` You can use ${listed(known)}.` : ""));
+  return new Unreadable(
+    `The name “${shown}” is unknown here.` + (known.length ? ` You can use ${listed(known)}.` : ""),
+  );
 }
 
 /** @param {string[]} items */
@@ -194,6 +213,7 @@ function tokenize(text, asked) {
     const commas = depth === 0 && !sums && !asked.rule;
     const digits =
       (commas && match(/\d+(,\d+)+(\.\d+)?/y)) ||
+      (vocabulary.variables.includes("e") && match(/\d+(?=e)/y)) || // 2e-1 is then no power of ten
       match(/([1-9]\d{0,2}([ '_]\d{3})+(?!\d)|\d+)(\.(?!\.)\d*)?(e[-+]?\d+)?|\.\d+/iy);
     if (digits) {
       const number = readNumber(digits, false);
@@ -204,7 +224,8 @@ function tokenize(text, asked) {
     for (const [pattern, sign] of phrases) if (match(pattern)) return [{ kind: "sign", text: sign }];
     // Two bars are "or", but not in ||a| − b| or |a||b|.
     const inBars = text.slice(0, at).split("|").length % 2 === 0;
-    const opens = !tokens.length || [...connectives, ...relations, ..."(+-*/,"].includes(tokens[tokens.length - 1].text);
+    const opens =
+      !tokens.length || [...connectives, ...relations, ..."(+-*/,"].includes(tokens[tokens.length - 1].text);
     if (asked.rule && !opens && match(inBars ? /(?<= )\|\|(?= )/y : /\|\|/y)) return [{ kind: "sign", text: "or" }];
     if (!vocabulary.variables.includes("x") && match(/(?<=\d ?)x(?= ?\d)/y)) return [{ kind: "sign", text: "*" }];
     const word = match(/log(2|10)(?!\d)|\p{L}+/iuy);
@@ -228,4 +249,11 @@ function tokenize(text, asked) {
   return [...tokens, { kind: "end", text: "" }];
 }
 
-const closers = new Map([["(", ")"], ["(mod", ")"], ["[", "]"], ["{", "}"], ["⌊", "⌋"], ["⌈", "⌉"]]);
+const closers = new Map([
+  ["(", ")"],
+  ["(mod", ")"],
+  ["[", "]"],
+  ["{", "}"],
+  ["⌊", "⌋"],
+  ["⌈", "⌉"],
+]);

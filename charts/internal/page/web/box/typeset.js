@@ -3,12 +3,15 @@
 // inline part of TeX; a command that it lacks is shown by its name.
 
 /** @type {(pairs: string) => Map<string, string>} */
-const commandTable = (pairs) => new Map(pairs.split(/\s+/).map((pair) => /** @type {[string, string]} */ (pair.split(":"))));
+const commandTable = (pairs) =>
+  new Map(pairs.split(/\s+/).map((pair) => /** @type {[string, string]} */ (pair.split(":"))));
 
-const texLetters = commandTable(`alpha:α beta:β gamma:γ delta:δ epsilon:ϵ varepsilon:ε zeta:ζ eta:η theta:θ iota:ι kappa:κ
+const texLetters =
+  commandTable(`alpha:α beta:β gamma:γ delta:δ epsilon:ϵ varepsilon:ε zeta:ζ eta:η theta:θ iota:ι kappa:κ
   lambda:λ mu:μ nu:ν xi:ξ pi:π rho:ρ sigma:σ tau:τ phi:ϕ varphi:φ chi:χ psi:ψ omega:ω Gamma:Γ Delta:Δ Theta:Θ Lambda:Λ
   Pi:Π Sigma:Σ Phi:Φ Psi:Ψ Omega:Ω infty:∞ ell:ℓ emptyset:∅ varnothing:∅ partial:∂ ldots:… dots:… cdots:⋯ prime:′`);
-const texSigns = commandTable(`le:≤ leq:≤ ge:≥ geq:≥ ne:≠ neq:≠ lt:< gt:> approx:≈ equiv:≡ sim:∼ in:∈ notin:∉ mid:∣ nmid:∤
+const texSigns =
+  commandTable(`le:≤ leq:≤ ge:≥ geq:≥ ne:≠ neq:≠ lt:< gt:> approx:≈ equiv:≡ sim:∼ in:∈ notin:∉ mid:∣ nmid:∤
   subset:⊂ subseteq:⊆ to:→ rightarrow:→ longrightarrow:⟶ leftarrow:← mapsto:↦ Rightarrow:⇒ implies:⟹ iff:⟺
   Leftrightarrow:⇔ pm:± mp:∓ times:× cdot:⋅ div:÷ ast:∗ circ:∘ oplus:⊕ cup:∪ cap:∩ setminus:∖ land:∧ wedge:∧ lor:∨ vee:∨
   neg:¬ forall:∀ exists:∃ sum:∑ prod:∏ int:∫ lfloor:⌊ rfloor:⌋ lceil:⌈ rceil:⌉ langle:⟨ rangle:⟩ lvert:| rvert:| vert:|`);
@@ -33,7 +36,9 @@ function mathml(tag, children = [], attributes = {}) {
  * @param {string} tex
  */
 function texParts(tex) {
-  const tokens = tex.match(/\\(?:text[a-z]*|mathrm|operatorname)\s*\{[^{}]*\}|\\[a-zA-Z]+|\\.|\d+(?:\.\d+)?|\S/gsu) ?? [""];
+  const tokens = tex.match(/\\(?:text[a-z]*|mathrm|operatorname)\s*\{[^{}]*\}|\\[a-zA-Z]+|\\.|\d+(?:\.\d+)?|\S/gsu) ?? [
+    "",
+  ];
   let at = 0;
   const tight = { lspace: "0", rspace: "0" };
 
@@ -58,7 +63,11 @@ function texParts(tex) {
       const tag = scripts._ ? (scripts["^"] ? "msubsup" : "msub") : scripts["^"] && "msup";
       parts.push(tag ? mathml(tag, [base, scripts._, scripts["^"]].filter(Boolean)) : base);
       // The name of a function stands a little apart from what it applies to.
-      if (base.tagName === "mi" && /^[a-z]{2}/i.test(base.textContent ?? "") && !/^(\(|\\left|\\big)/.test(tokens[at] ?? "("))
+      if (
+        base.tagName === "mi" &&
+        /^[a-z]{2}/i.test(base.textContent ?? "") &&
+        !/^(\(|\\left|\\big)/.test(tokens[at] ?? "(")
+      )
         parts.push(mathml("mspace", [], { width: "0.17em" }));
     }
     at++;
@@ -78,18 +87,24 @@ function texParts(tex) {
     if (/^\d/.test(token)) return mathml("mn", [token]);
     if (/^\p{L}/u.test(token)) return mathml("mi", [token]);
     const [, command = "", content] = /^\\([a-zA-Z]+|.)\s*(?:\{(.*)\})?$/s.exec(token) ?? [];
-    if (content !== undefined && command.startsWith("text")) return mathml("mtext", [content.replaceAll(" ", "\u00a0")]);
+    if (content !== undefined && command.startsWith("text"))
+      return mathml("mtext", [content.replaceAll(" ", "\u00a0")]);
     if (content !== undefined) return mathml("mi", [content], { mathvariant: "normal" });
     if (/^([bB]igg?[lr]?|displaystyle|limits)$/.test(command)) return item();
     if (texLetters.has(command)) return mathml("mi", [texLetters.get(command) ?? ""]);
-    if (texSpaces.has(command) || command === " " || token === "~") return mathml("mspace", [], { width: texSpaces.get(command) ?? "0.3em" });
+    if (texSpaces.has(command) || command === " " || token === "~")
+      return mathml("mspace", [], { width: texSpaces.get(command) ?? "0.3em" });
     switch (command) {
       case "frac":
       case "dfrac":
       case "tfrac":
         return mathml("mfrac", [argument(), argument()]);
       case "binom":
-        return mathml("mrow", [fence("("), mathml("mfrac", [argument(), argument()], { linethickness: "0" }), fence(")")]);
+        return mathml("mrow", [
+          fence("("),
+          mathml("mfrac", [argument(), argument()], { linethickness: "0" }),
+          fence(")"),
+        ]);
       case "sqrt":
         if (tokens[at] !== "[") return mathml("msqrt", [argument()]);
         at++;
@@ -135,12 +150,15 @@ function formula(tex, large = false) {
     const sign = (base?.tagName === "mo" && base.textContent) || " ";
     depth += Number(openings.includes(sign)) - Number(closings.includes(sign));
     pieces[pieces.length - 1].push(part);
-    const breaks = part.tagName === "mtext" || (depth <= 0 && /[=<>≤≥≠≈≡+−,⇒⟹⟺]/.test(sign) && !part.hasAttribute("form"));
+    const breaks =
+      part.tagName === "mtext" || (depth <= 0 && /[=<>≤≥≠≈≡+−,⇒⟹⟺]/.test(sign) && !part.hasAttribute("form"));
     if (!breaks) continue;
     if (part.tagName === "mo") part.setAttribute("form", "infix");
     pieces.push([]);
   }
-  const set = pieces.filter((piece) => piece.length).map((piece) => mathml("math", piece, { displaystyle: String(large) }));
+  const set = pieces
+    .filter((piece) => piece.length)
+    .map((piece) => mathml("math", piece, { displaystyle: String(large) }));
   return element("span", "formula", set);
 }
 
@@ -151,15 +169,13 @@ function formula(tex, large = false) {
  * @returns {(Node | string)[]}
  */
 function typeset(text) {
-  return text
-    .split(/(?<!\\)(\$\$[^$]+\$\$|\$(?!\s)[^$]+(?<![\s\\])\$(?!\d)[.,;:?]?)/)
-    .map((piece, i) => {
-      if (i % 2 === 0) return piece.replaceAll("\\$", "$");
-      const set = formula(piece.slice(0, piece.lastIndexOf("$")).replaceAll("$", ""));
-      // Punctuation stays on the line of the formula's end.
-      const last = set.lastElementChild;
-      const mark = piece.slice(piece.lastIndexOf("$") + 1);
-      if (mark) set.append(element("span", "unbroken", last ? [last, mark] : [mark]));
-      return set;
-    });
+  return text.split(/(?<!\\)(\$\$[^$]+\$\$|\$(?!\s)[^$]+(?<![\s\\])\$(?!\d)[.,;:?]?)/).map((piece, i) => {
+    if (i % 2 === 0) return piece.replaceAll("\\$", "$");
+    const set = formula(piece.slice(0, piece.lastIndexOf("$")).replaceAll("$", ""));
+    // Punctuation stays on the line of the formula's end.
+    const last = set.lastElementChild;
+    const mark = piece.slice(piece.lastIndexOf("$") + 1);
+    if (mark) set.append(element("span", "unbroken", last ? [last, mark] : [mark]));
+    return set;
+  });
 }

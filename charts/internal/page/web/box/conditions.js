@@ -1,0 +1,136 @@
+// The grammar of conditions. From the loosest to the tightest: or, and, not, and claims about numbers.
+
+/**
+ * @param {Parser} parser
+ * @returns {Term}
+ */
+function readAnything(parser) {
+  /** @type {(op: string, items: Term[]) => Term} */
+  const connect = (op, items) => {
+    // "a and b are odd" says the same of each.
+    for (let i = items.length - 2; i >= 0; i--) {
+      const next = items[i + 1];
+      if (isCondition(items[i]) || next.written) continue;
+      const claim = next.op === "not" ? next.args[0] : next;
+      if (!properties.includes(claim.op)) continue;
+      items[i] = term(claim.op, items[i]);
+      if (next.op === "not") items[i] = term("not", items[i]);
+    }
+    return joined(op, items);
+  };
+  return connect(
+    "or",
+    parser.several(
+      () =>
+        connect(
+          "and",
+          parser.several(() => readNegation(parser), "and"),
+        ),
+      "or",
+    ),
+  );
+}
+
+/**
+ * @param {Parser} parser
+ * @returns {Term}
+ */
+function readNegation(parser) {
+  if (parser.take("not", "!"))
+    return term(
+      "not",
+      parser.nested(() => readNegation(parser)),
+    );
+  const left = parser.terms();
+  const [is, denied] = [parser.take("is"), parser.take("not")];
+  const claim = readClaim(parser, left, Boolean(is));
+  if (!claim && (is || denied)) throw parser.stuck();
+  return !claim ? left : denied ? term("not", claim) : claim;
+}
+
+/**
+ * @param {Parser} parser
+ * @param {Term} subject
+ * @param {boolean} is whether that word came after it
+ */
+function readClaim(parser, subject, is) {
+  const left = wholeSideMod(subject);
+  const property = parser.take(...properties);
+  if (property) return term(property, left);
+  if (parser.take("divides", "|")) return term("divides", left, parser.terms());
+  if (parser.take("power")) return term("power", left, parser.terms());
+  if (parser.take("multiple"))
+    return joined(
+      "or",
+      readAlternatives(parser).map((d) => term("divides", d, left)),
+    );
+  if (parser.take("in")) {
+    const list = () => parser.several(() => parser.terms(), ",");
+    const members = parser.sees(["(", "[", "{"]) ? parser.bracketed(list) : list();
+    return joined(
+      "or",
+      members.map((member) => term("=", left, member)),
+    );
+  }
+  const first = parser.take(...relations) ?? (is ? "=" : undefined);
+  return first && readChain(parser, left, first);
+}
+
+/**
+ * Reads "0", or "0 or 2", or in a rule "0, 2 or 5".
+ * @param {Parser} parser
+ */
+function readAlternatives(parser) {
+  const all = [wholeSideMod(parser.terms())];
+  const separators = parser.vocabulary.rule ? ["or", ","] : ["or"];
+  while (parser.sees(separators) && parser.tokens[parser.at + 1].kind === "number") {
+    if (!parser.sees(["or", "and", ",", ")", "mod", "(mod"], 2) && parser.tokens[parser.at + 2].kind !== "end") break;
+    parser.at++;
+    all.push(parser.terms());
+  }
+  return all;
+}
+
+/**
+ * Reads the rest of a < b ≤ c, of n = 0 or 2, or of n ≡ 1 (mod 4).
+ * @param {Parser} parser
+ * @param {Term} left
+ * @param {string} first
+ */
+function readChain(parser, left, first) {
+  const [ops, sides] = [[first], [[left]]];
+  for (let /** @type {string | undefined} */ op = first; op;) {
+    sides.push(op === "=" || op === "≠" ? readAlternatives(parser) : [wholeSideMod(parser.terms())]);
+    if ((op = parser.take(...relations))) ops.push(op);
+  }
+  const values = sides[sides.length - 1];
+  const last = values[values.length - 1];
+  const congruence = last.written === "word" && left.op !== "mod" && ops.every((op) => op === "=" || op === "≠");
+  if (congruence) values[values.length - 1] = last.args[0];
+  const links = ops.map((op, i) => {
+    if (i > 0 && sides[i].length > 1) throw new Unreadable("Put brackets round each condition that “or” joins.");
+    if (!congruence)
+      return joined(
+        op === "≠" ? "and" : "or",
+        sides[i + 1].map((side) => term(op, sides[i][0], side)),
+      );
+    const any = joined(
+      "or",
+      sides[i + 1].map((side) => term("≡", sides[i][0], side, last.args[1])),
+    );
+    return op === "≠" ? term("not", any) : any;
+  });
+  return joined("and", links);
+}
+
+/**
+ * On one side of a comparison, a + b mod 2 is (a + b) mod 2. With %, or in a formula, it is not.
+ * @param {Term} side
+ * @returns {Term}
+ */
+function wholeSideMod(side) {
+  const [left, right] = side.args;
+  if ((side.op !== "+" && side.op !== "-") || side.written || right.written !== "word") return side;
+  if (partsOf(left).some((part) => part.op === "mod")) return side;
+  return { ...term("mod", term(side.op, left, right.args[0]), right.args[1]), written: "word" };
+}

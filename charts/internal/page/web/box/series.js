@@ -1,0 +1,57 @@
+// The grammar of sums and products, as books, TeX and algebra programs write them.
+
+/**
+ * Reads "k = 1..n" or "d | n", if that comes next. TeX gives the last index later.
+ * @param {Parser} parser
+ */
+function readRange(parser) {
+  if (parser.token.kind !== "variable" || !parser.sees(["=", "from", "in", "|", "divides"], 1)) return;
+  const name = parser.token.text;
+  const divisors = parser.sees(["|", "divides"], 1);
+  parser.at += 2;
+  const first = parser.terms();
+  if (divisors) return { name, first: numberTerm(1), last: first, only: [term("divides", variableTerm(name), first)] };
+  return { name, first, last: parser.take("..", "...", ",") ? parser.terms() : undefined, only: [] };
+}
+
+/**
+ * Reads a sum or a product, with its range before or after its term.
+ * @param {Parser} parser
+ * @param {string} op
+ * @returns {Term}
+ */
+function readSeries(parser, op) {
+  /** @type {ReturnType<typeof readRange>} */
+  let range;
+  /** @type {Term[]} */
+  let items = [];
+  const linked = () => parser.take(",", "for", "from", "of", "if");
+  parser.take("_");
+  if (parser.sees(["(", "[", "{"])) {
+    parser.bracketed(() => {
+      do if (range || !(range = readRange(parser))) items.push(readAnything(parser));
+      while (linked());
+      return true;
+    });
+  } else {
+    linked();
+    range = readRange(parser);
+  }
+  if (range && !range.last && parser.take("^")) range.last = parser.nested(() => parser.atom());
+  if (!range && items.length === 4) {
+    // sum(1/k, k, 1, n) or sum(k, 1, n, 1/k)
+    const termFirst = items[1].op === "variable" && !parser.vocabulary.variables.includes(items[1].name ?? "");
+    const [index, first, last] = items.splice(Number(termFirst), 3);
+    if (index.op === "variable") range = { name: index.name ?? "", first, last, only: [] };
+  }
+  if (items.every(isCondition)) {
+    linked();
+    items.push(parser.factors());
+  }
+  if (!range && linked()) range = readRange(parser);
+  const bodies = items.filter((item) => !isCondition(item));
+  if (!range?.last || bodies.length !== 1) throw new Unreadable(`Write it like this: ${op}(k = 1..10, 1/k).`);
+  const only = [...range.only, ...items.filter(isCondition)];
+  const { args } = term(op, range.first, range.last, bodies[0]);
+  return { op, name: range.name, args: only.length ? [...args, joined("and", only)] : args };
+}

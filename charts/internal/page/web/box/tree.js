@@ -1,0 +1,46 @@
+// The tree that a text is read into.
+
+const relations = ["=", "≠", "<", "≤", ">", "≥"];
+const properties = ["odd", "even", "prime", "square", "whole"];
+const connectives = ["and", "or", "not"];
+const conditions = new Set([...relations, ...properties, ...connectives, "≡", "divides", "power", "true", "false"]);
+
+/** @param {Term} part */
+const isCondition = (part) => conditions.has(part.op);
+
+/**
+ * Makes a term, if its parts are numbers where it needs numbers and conditions where it needs those.
+ * @param {string} op
+ * @param {Term[]} args
+ * @returns {Term}
+ */
+function term(op, ...args) {
+  const logical = connectives.includes(op);
+  const odd = args.find((arg) => isCondition(arg) !== logical);
+  if (odd && logical)
+    throw new Unreadable(`“${op}” needs a condition, such as ${spell(odd)} > 0, and ${spell(odd)} is a number.`);
+  if (odd) throw new Unreadable(`“${spell(odd)}” is a condition, and stands where a number should.`);
+  return { op, args };
+}
+
+/** @type {(n: number) => Term} */
+const numberTerm = (n) => ({ op: "number", args: [], name: String(n), value: exact(BigInt(n)) });
+
+/** @type {(name: string) => Term} */
+const variableTerm = (name) => ({ op: "variable", args: [], name });
+
+/** @type {(op: string, terms: Term[]) => Term} */
+const joined = (op, terms) => terms.reduce((left, right) => term(op, left, right));
+
+/**
+ * A term and all the terms in it.
+ * @param {Term} whole
+ */
+function partsOf(whole) {
+  const parts = [whole];
+  for (const part of parts) {
+    spend(4);
+    parts.push(...part.args);
+  }
+  return parts;
+}
