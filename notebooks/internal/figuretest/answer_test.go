@@ -11,6 +11,7 @@ import (
 
 	"github.com/takeaway/takeaway/charts"
 	"github.com/takeaway/takeaway/notebooks/internal/rig"
+	"github.com/takeaway/takeaway/solvers/autonim"
 )
 
 // answer puts typed into the nth box and checks it.
@@ -25,14 +26,16 @@ func answer(page *rig.Page, n int, typed string) (verdict, message string) {
 }
 
 func TestAnswersAsPeopleTypeThem(t *testing.T) {
-	const whole, large, third, near, mixed, float = 0, 1, 2, 3, 4, 5
+	const whole, large, third, near, mixed, float, huge = 0, 1, 2, 3, 4, 5, 6
+	longest := autonim.E(11_000)
 	page := show(t,
 		charts.Answer("?", 12367),
 		charts.Answer("?", 202642367520564145),
 		charts.Answer("?", big.NewRat(1, 3)),
 		charts.Answer("?", 12366.968).Within(0.001),
 		charts.Answer("?", big.NewRat(-3, 2)),
-		charts.Answer("?", 1.0/3))
+		charts.Answer("?", 1.0/3),
+		charts.Answer("?", longest))
 	for _, c := range []struct {
 		box              int
 		verdict, message string
@@ -71,6 +74,7 @@ func TestAnswersAsPeopleTypeThem(t *testing.T) {
 		{mixed, "right", "Right!", []string{"-3/2", "−1.5", "- 1,5", "-1 1/2", "-1½", "-150%"}},
 		{mixed, "wrong", "Not yet", []string{"3/2", "-11/2"}},
 		{float, "right", "Right!", []string{"1/3", "0.333333333"}},
+		{huge, "right", "Right!", []string{longest.String(), "1 + 1/2 + … + 1/11000"}},
 	} {
 		for _, typed := range c.typed {
 			if verdict, message := answer(page, c.box, typed); verdict != c.verdict || !strings.Contains(message, c.message) {

@@ -1,9 +1,6 @@
 package figuretest
 
 import (
-	"encoding/json"
-	"fmt"
-	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -34,26 +31,8 @@ var questionCells = []string{
 			ask.Wrong("If $f(k) = 0$ then $f(2k) = 1$.", "That is the equation $f(2k) = 1 - f(2k - 1)\\,f(k)$."),
 			ask.Right("So $f(k)$ and $f(2k)$ are never both 1.", "Line 1 rules out both 0.")))`,
 	`// Question: its code is folded away because it holds the answer.
-	%%
+%%
 	display.Show(charts.Answer("What is $E(7) = \\frac{49}{20} + \\frac17$?", autonim.E(7), "Add them."))`,
-}
-
-func writeQuestions(t *testing.T, path string) {
-	var cells []any
-	for i, source := range questionCells {
-		cells = append(cells, map[string]any{
-			"cell_type": "code", "id": fmt.Sprint("cell", i), "source": strings.ReplaceAll(source, "\n\t", "\n"), "outputs": []any{}, "execution_count": nil,
-			"metadata": map[string]any{"jupyter": map[string]any{"source_hidden": strings.HasPrefix(source, "// Question")}},
-		})
-	}
-	kernel := map[string]any{"name": "gonb", "display_name": "Go", "language": "go"}
-	encoded, err := json.Marshal(map[string]any{"nbformat": 4, "nbformat_minor": 5, "metadata": map[string]any{"kernelspec": kernel}, "cells": cells})
-	if err == nil {
-		err = os.WriteFile(path, encoded, 0o644)
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
 }
 
 func wantReply(t *testing.T, box rig.Box, verdict, message string) {
@@ -138,7 +117,7 @@ func answerEachKind(t *testing.T, page *rig.Page, touch func(selector string), s
 func TestQuestionsInJupyter(t *testing.T) {
 	rig.NeedBrowser(t)
 	lab := rig.StartLab(t)
-	writeQuestions(t, filepath.Join(lab.Dir, "questions.ipynb"))
+	rig.WriteNotebook(t, filepath.Join(lab.Dir, "questions.ipynb"), questionCells...)
 	n := lab.Open(t, "questions.ipynb")
 	n.Resize(1100, 2000)
 	n.RunAll()
@@ -173,9 +152,8 @@ func TestQuestionsInAReportOnAPhone(t *testing.T) {
 	rig.NeedBrowser(t)
 	rig.NeedLibraries(t)
 	dir := t.TempDir()
-	writeQuestions(t, filepath.Join(dir, "questions.ipynb"))
-	export := rig.Command(t, "export", filepath.Join(dir, "questions.ipynb"), "--hide-code", "-o", dir)
-	rig.Run(t, export)
+	rig.WriteNotebook(t, filepath.Join(dir, "questions.ipynb"), questionCells...)
+	rig.Run(t, rig.Command(t, "export", filepath.Join(dir, "questions.ipynb"), "--hide-code", "-o", dir))
 	page := rig.Open(t, filepath.Join(dir, "questions.html"))
 	page.Resize(360, 740)
 	page.PreferDark(true)
