@@ -12,7 +12,8 @@ type axis struct {
 	label      string
 	log        bool
 	fixed      bool // low and high were given, and values do not move them
-	cells      bool // it counts the cells or levels from 0 to high, with no margin
+	tight      bool // the ends are low and high, with no margin
+	cells      bool // it counts the cells of a heat map from 0
 	filled     bool // low and high are set
 	low, high  float64
 	fractional bool     // some value is not an integer, so ticks need not be
@@ -60,7 +61,7 @@ func (a axis) ends() (low, high float64) {
 	const margin = 0.04
 	low, high = a.low, a.high
 	switch {
-	case a.fixed || a.cells:
+	case a.fixed || a.tight:
 		return low, high
 	case a.log && !a.filled:
 		return 1, 10
@@ -100,7 +101,7 @@ func (a axis) atLeast(span float64) axis {
 	low, high := a.ends()
 	extra := (span - a.span()) / 2
 	switch {
-	case a.fixed || a.cells || extra <= 0:
+	case a.fixed || a.tight || extra <= 0:
 		return a
 	case a.log:
 		return a.within(max(low/math.Pow(10, extra), math.SmallestNonzeroFloat64), min(high*math.Pow(10, extra), maxMagnitude))

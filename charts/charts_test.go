@@ -169,10 +169,10 @@ func TestSamplesSuitTheAxis(t *testing.T) {
 // axesOf returns a frame's x and y axes as the browser gets them.
 func axesOf(t rapid.TB, frame frameSpec) []opts.XAxis {
 	var option struct{ XAxis, YAxis []opts.XAxis }
-	if err := json.Unmarshal(frame.Option, &option); err != nil {
+	if err := json.Unmarshal(frame.Options[0], &option); err != nil {
 		t.Fatal(err)
 	}
-	return append(option.XAxis, option.YAxis...)
+	return []opts.XAxis{option.XAxis[0], option.YAxis[0]}
 }
 
 // Whatever the values, a plot is an error or has finite axes that hold all that it draws.

@@ -53,7 +53,7 @@ func ExampleSlider() {
 		wave := func(x float64) float64 { return math.Sin(float64(k) * x) }
 		return charts.Plot(fmt.Sprintf("sin %dx", k), "x", "y", charts.Line("", charts.Curve(0, math.Pi, wave)))
 	}))
-	// Output: A slider for k from 1 to 5. Its last frame: sin 5x (a plot of y against x).
+	// Output: A slider for k from 1 to 5. At 1 it shows: sin 1x (a plot of y against x).
 }
 
 func ExampleBoard() {

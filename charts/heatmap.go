@@ -96,7 +96,7 @@ func colorScale() opts.VisualMap {
 
 func (h HeatFigure) scene() (scene, error) {
 	s := scene{kind: "heatmap", title: h.title, caption: h.caption, own: h.own, empty: true}
-	s.x, s.y = axis{label: h.xLabel, cells: true}, axis{label: h.yLabel, cells: true}
+	s.x, s.y = axis{label: h.xLabel, tight: true, cells: true}, axis{label: h.yLabel, tight: true, cells: true}
 	if err := cmp.Or(h.err, checkOptions(h.own)); err != nil {
 		return s, err
 	}

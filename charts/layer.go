@@ -53,6 +53,7 @@ const (
 	roleCells   role = "cells"
 	roleNodes   role = "nodes"
 	roleEdges   role = "edges"
+	roleWords   role = "words" // on edges
 )
 
 // A Layer is one thing drawn in a [Plot]: a series, a shape or a mark. Later layers lie on top. Series

@@ -33,9 +33,10 @@ func optionOf(chart *echarts.RectChart) (json.RawMessage, error) {
 // userOptions are the go-echarts options of one call of an Options method. Each of those replaces a whole
 // component, so they are set on a blank chart, and the browser lays that over ours field by field.
 type userOptions struct {
-	Option    json.RawMessage  `json:"option"`
-	Height    int              `json:"height,omitempty"` // inside the axes
-	Listeners []event.Listener `json:"listeners,omitempty"`
+	option    json.RawMessage
+	height    int  // inside the axes
+	ownZoom   bool // it has a zoom, or axes where ours would go
+	listeners []event.Listener
 	err       error
 }
 
@@ -46,10 +47,10 @@ func globalOptions(options []echarts.GlobalOpts) userOptions {
 		}
 	}
 	chart := newChart(options...)
-	own := userOptions{Listeners: chart.EventListeners}
-	own.Option, own.err = optionOf(chart)
+	own := userOptions{listeners: chart.EventListeners, ownZoom: len(chart.DataZoomList) > 0 || max(len(chart.XAxisList), len(chart.YAxisList), len(chart.GridList)) > 1}
+	own.option, own.err = optionOf(chart)
 	if height := chart.Initialization.Height; height != "" && height != defaultHeight {
-		if _, err := fmt.Sscanf(height, "%dpx", &own.Height); err != nil || own.Height < 1 {
+		if _, err := fmt.Sscanf(height, "%dpx", &own.height); err != nil || own.height < 1 {
 			own.err = fmt.Errorf(`the height %q is not a number of pixels, such as "300px"`, height)
 		}
 	}
@@ -67,7 +68,7 @@ func seriesOptions(options []echarts.SeriesOpts) (own userOptions) {
 		}
 		option(&series)
 	}
-	own.Option, own.err = json.Marshal(series)
+	own.option, own.err = json.Marshal(series)
 	return own
 }
 

@@ -45,7 +45,7 @@ func (s *scene) add(l Layer) error {
 		data = data[:0] // with a corner missing it would be another shape
 	}
 	s.noteOmitted(l.name, "point", omitted)
-	one := series{Role: l.role, Name: l.name, style: l.style, Own: l.own, data: data}
+	one := series{Role: l.role, Name: l.name, style: l.style, own: l.own, data: data}
 	if l.role == roleLine {
 		one.Ordered = slices.IsSorted(xs)
 		one.Even = !s.x.log && !l.style.Dots && len(omitted) == 0 && evenlySpaced(xs)

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	echarts "github.com/go-echarts/go-echarts/v2/charts"
+	"github.com/go-echarts/go-echarts/v2/event"
 	"github.com/go-echarts/go-echarts/v2/opts"
 
 	"github.com/takeaway/takeaway/charts/internal/page"
@@ -49,21 +50,23 @@ type sceneSpec struct {
 }
 
 type frameSpec struct {
-	Kind    string          `json:"kind"`
-	Title   string          `json:"title"`
-	Caption string          `json:"caption,omitempty"`
-	Notes   []string        `json:"notes,omitempty"`
-	Equal   bool            `json:"equal,omitempty"`
-	Shade   [2]float64      `json:"shade"`
-	Option  json.RawMessage `json:"option"`
-	Own     []userOptions   `json:"own,omitempty"`
-	Series  []int           `json:"series"` // indexes into sceneSpec.Series
+	Kind      string            `json:"kind"`
+	Title     string            `json:"title"`
+	Caption   string            `json:"caption,omitempty"`
+	Notes     []string          `json:"notes,omitempty"`
+	Equal     bool              `json:"equal,omitempty"`
+	Shade     [2]float64        `json:"shade"`
+	Zooms     bool              `json:"zooms,omitempty"`
+	Height    int               `json:"height,omitempty"`
+	Listeners []event.Listener  `json:"listeners,omitempty"`
+	Options   []json.RawMessage `json:"options"` // ours, and then the user's
+	Series    []int             `json:"series"`  // indexes into sceneSpec.Series
 }
 
 type seriesSpec struct {
 	series
-	Option  echarts.SingleSeries `json:"option"`
-	Columns []int                `json:"columns"` // indexes into sceneSpec.Columns
+	Options []any `json:"options"` // ours, and then the user's
+	Columns []int `json:"columns"` // indexes into sceneSpec.Columns
 }
 
 // A pool is a list of distinct values, as JSON.
@@ -155,17 +158,10 @@ func stage(scenes []scene, refit bool) (sceneSpec, error) {
 		if s.equal {
 			s.x, s.y = s.x.atLeast(s.y.span()/3), s.y.atLeast(s.x.span()/5)
 		}
-		chart := newChart(echarts.WithXAxisOpts(s.x.xOption()), echarts.WithYAxisOpts(s.y.yOption()), echarts.WithLegendOpts(opts.Legend{Data: legend}))
-		if s.kind == "heatmap" {
-			chart.SetGlobalOptions(echarts.WithVisualMapOpts(colorScale()))
-		}
-		option, err := optionOf(chart)
+		s.shade = shade
+		frame, err := s.frame(legend)
 		if err != nil {
 			return sceneSpec{}, err
-		}
-		frame := frameSpec{
-			Kind: s.kind, Title: s.title, Caption: s.caption, Notes: s.notes, Equal: s.equal,
-			Shade: [2]float64{shade.low, shade.high}, Option: option, Own: s.own, Series: []int{},
 		}
 		for _, one := range s.series {
 			frame.Series = append(frame.Series, spec.add(colored(one)))
@@ -173,6 +169,28 @@ func stage(scenes []scene, refit bool) (sceneSpec, error) {
 		spec.Frames = append(spec.Frames, frame)
 	}
 	return spec, cmp.Or(spec.Series.err, spec.Columns.err)
+}
+
+// frame returns the scene as a go-echarts chart, but for its series.
+func (s scene) frame(legend []legendEntry) (frameSpec, error) {
+	frame := frameSpec{
+		Kind: s.kind, Title: s.title, Caption: s.caption, Notes: s.notes, Equal: s.equal, Zooms: s.kind != "tree",
+		Shade: [2]float64{s.shade.low, s.shade.high}, Options: make([]json.RawMessage, 1), Series: []int{},
+	}
+	for _, own := range s.own {
+		frame.Options, frame.Listeners = append(frame.Options, own.option), append(frame.Listeners, own.listeners...)
+		frame.Height, frame.Zooms = cmp.Or(own.height, frame.Height), frame.Zooms && !own.ownZoom
+	}
+	chart := newChart(echarts.WithXAxisOpts(s.x.xOption()), echarts.WithYAxisOpts(s.y.yOption()), echarts.WithLegendOpts(opts.Legend{Data: legend}))
+	if s.kind == "heatmap" {
+		chart.SetGlobalOptions(echarts.WithVisualMapOpts(colorScale()))
+	}
+	if frame.Zooms {
+		addZoom(chart)
+	}
+	var err error
+	frame.Options[0], err = optionOf(chart)
+	return frame, err
 }
 
 // add returns the index of a series. Its data go column by column, since frames mostly share their xs.
@@ -186,7 +204,10 @@ func (spec *sceneSpec) add(s series) int {
 			columns[i][row] = v
 		}
 	}
-	one := seriesSpec{series: s, Option: s.option()}
+	one := seriesSpec{series: s, Options: []any{s.option()}}
+	for _, own := range s.own {
+		one.Options = append(one.Options, own.option)
+	}
 	for _, column := range columns {
 		one.Columns = append(one.Columns, spec.Columns.add(column))
 	}

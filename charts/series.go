@@ -16,10 +16,10 @@ type series struct {
 	Role role   `json:"role"`
 	Name string `json:"name,omitempty"`
 	style
-	Ordered bool          `json:"ordered,omitempty"` // a line that runs from left to right
-	Even    bool          `json:"even,omitempty"`    // and in equal steps, which ECharts' sampling assumes
-	Own     []userOptions `json:"own,omitempty"`
-	data    [][]any       // x, y, and then what the role adds: exact texts, a value, a label
+	Ordered bool `json:"ordered,omitempty"` // a line that runs from left to right
+	Even    bool `json:"even,omitempty"`    // and in equal steps, which ECharts' sampling assumes
+	own     []userOptions
+	data    [][]any // x, y, and then what the role adds: exact texts, a value, a label
 }
 
 // inLegend reports whether the series has an entry. The names of marks stand beside them instead.
@@ -110,10 +110,28 @@ func (s series) option() echarts.SingleSeries {
 		option.Label = &opts.Label{Show: opts.Bool(s.Labelled), Position: "top"}
 	case roleCells:
 		option.Type = types.ChartHeatMap
-	case roleNodes, roleEdges: // drawn to fit their texts, in the browser
-		return echarts.SingleSeries{}
+	case roleEdges:
+		line = opts.LineStyle{Color: Color("axis").css(), Width: 1.5}
+	case roleWords, roleNodes: // only their labels show
+		option.Type, option.SymbolSize, option.Label, fill.Color = types.ChartScatter, 1, s.treeLabel(), "transparent"
 	}
 	return option
+}
+
+// treeLabel returns the look of a node, or of the words on an edge.
+func (s series) treeLabel() *opts.Label {
+	label := &opts.Label{Show: opts.Bool(true), Position: "inside", Color: Color("muted").css(), BackgroundColor: paper.css()}
+	if s.Role == roleWords {
+		return label
+	}
+	label.Color, label.BorderColor, label.BorderWidth, label.BorderRadius = Color("ink").css(), cmp.Or(s.Color, "axis").css(), 1.5, 13
+	if label.BackgroundColor = Color("panel").css(); s.Color != "" {
+		label.BackgroundColor = (s.Color + "-wash").css()
+	}
+	if s.symbol() != "circle" {
+		label.BorderRadius = 4
+	}
+	return label
 }
 
 // markLines returns a reference line, in a casing that keeps its dashes visible over bars.

@@ -12,13 +12,14 @@ const (
 
 // A SliderFigure shows one of several drawings at a time. [Slider] makes one.
 type SliderFigure struct {
-	label          string
-	first, last    int
-	start          int
-	title, summary string // of the last frame
-	scenes         []scene
-	refit          bool
-	err            error
+	label       string
+	first, last int
+	start       int
+	title       string   // of the last frame
+	summaries   []string // of each frame
+	scenes      []scene
+	refit       bool
+	err         error
 }
 
 type sliderSpec struct {
@@ -57,7 +58,7 @@ func Slider[D Drawing](label string, first, last int, frame func(i int) D) Slide
 		if i > 0 && (one.kind != scenes[0].kind || one.x.log != scenes[0].x.log || one.y.log != scenes[0].y.log) {
 			err = fmt.Errorf("its axes are not of the same kind as frame %d's", first)
 		}
-		s.title, s.summary = one.title, drawing.String()
+		s.title, s.summaries = one.title, append(s.summaries, drawing.String())
 		if err != nil {
 			s.err = fmt.Errorf("frame %d: %w", first+i, err)
 			return s
@@ -98,7 +99,11 @@ func (s SliderFigure) HTML() (string, error) {
 	return render(drawingRuntime, "slider", s.title, s.String(), spec)
 }
 
-// String says what the slider shows.
+// String says what the slider shows at first.
 func (s SliderFigure) String() string {
-	return fmt.Sprintf("A slider for %s from %d to %d. Its last frame: %s", s.label, s.first, s.last, s.summary)
+	text := fmt.Sprintf("A slider for %s from %d to %d.", s.label, s.first, s.last)
+	if i := s.start - s.first; 0 <= i && i < len(s.summaries) {
+		text += fmt.Sprintf(" At %d it shows: %s", s.start, s.summaries[i])
+	}
+	return text
 }

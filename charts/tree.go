@@ -138,18 +138,23 @@ func (t TreeFigure[N]) String() string {
 }
 
 func (t TreeFigure[N]) scene() (scene, error) {
-	s := scene{kind: "tree", title: t.title, caption: t.caption, x: axis{}.within(0, 1), y: axis{cells: true}, empty: len(t.nodes) == 0}
+	s := scene{kind: "tree", title: t.title, caption: t.caption, x: axis{}.within(0, 1), y: axis{tight: true}, empty: len(t.nodes) == 0}
 	if t.err != nil {
 		return s, t.err
 	}
-	var edges [][]any
+	var edges, words [][]any
 	var names []string
 	groups := map[string][][]any{}
 	for _, n := range t.nodes {
 		x := n.x / float64(t.leaves)
 		s.y.cover(float64(n.depth))
 		if n.parent >= 0 {
-			edges = append(edges, []any{x, n.depth, t.nodes[n.parent].x / float64(t.leaves), n.edge})
+			above := t.nodes[n.parent].x / float64(t.leaves)
+			edges = append(edges, []any{above, n.depth - 1}, []any{x, n.depth}, []any{nil, nil})
+			if n.edge != "" {
+				const share = 0.62 // of the way down
+				words = append(words, []any{above + (x-above)*share, float64(n.depth-1) + share, n.edge})
+			}
 		}
 		if groups[n.group] == nil {
 			names = append(names, n.group)
@@ -158,7 +163,7 @@ func (t TreeFigure[N]) scene() (scene, error) {
 	}
 	// In name order, so that a group has the same colour in every tree, whichever holds the root.
 	slices.Sort(names)
-	s.series = []series{{Role: roleEdges, data: edges}}
+	s.series = []series{{Role: roleEdges, data: edges}, {Role: roleWords, data: words}}
 	for _, name := range names {
 		s.series = append(s.series, series{Role: roleNodes, Name: name, style: style{Color: t.colors[name]}, data: groups[name]})
 	}

@@ -1,7 +1,16 @@
 // Fits a pair of axes to the room that there is.
 
+const toolsWidth = 160;
+
 /** @type {(view: View, text: string, size?: number) => number} */
-const textWidth = (view, text, size = 12) => view.echarts.format.getTextRect(text, `${size}px ${view.theme.font}`).width;
+const textWidth = (view, text, size = 12) =>
+  view.echarts.format.getTextRect(text, `${size}px ${view.theme.font}`).width;
+
+/** The data that lie within the axes. @type {(view: View, data: Datum[]) => Datum[]} */
+function withinAxes({ option }, data) {
+  const [[x], [y]] = [option.xAxis, option.yAxis];
+  return data.filter(([a, b]) => !(a < x.min || a > x.max || b < y.min || b > y.max));
+}
 
 /** ECharts' scale for a linear axis. @type {(view: View, axis: Option) => any} */
 const linearScale = ({ echarts }, { min, max, minInterval, splitNumber }) =>
@@ -76,7 +85,7 @@ function axesPicture(view, { x, y, gutter, room, width, height, below }) {
   const left = Math.round(gutter + (room - width) / 2);
   const name = textWidth(view, view.option.yAxis[0].name ?? "", 13);
   const start = clamp(left - gutter, 0, view.width - name);
-  const top = view.top + (start + name > view.width - view.toolsWidth ? 58 : 36);
+  const top = view.top + (start + name > view.width - (view.frame.zooms ? toolsWidth : 0) ? 58 : 36);
   const nameTruncate = { maxWidth: view.width };
   return {
     width: view.width,

@@ -144,7 +144,10 @@ async function mountCustom(root, body, { charts: specs, scripts = [], themes = [
   /** The user's timers end with the charts that they were set for. @type {number[]} */
   const timers = [];
   /** @type {(set: (...call: any[]) => number) => Function} */
-  const tracked = (set) => (/** @type {any[]} */ ...call) => timers[timers.push(set(...call)) - 1];
+  const tracked =
+    (set) =>
+    (/** @type {any[]} */ ...call) =>
+      timers[timers.push(set(...call)) - 1];
   const release = () => {
     for (const timer of timers.splice(0)) clearInterval(timer);
     for (const chart of charts.splice(0)) chart.dispose();
@@ -176,7 +179,12 @@ async function mountCustom(root, body, { charts: specs, scripts = [], themes = [
       if (revived.grid && !specs[i].option.grid) widenMargins(charts[i], revived);
       return revived;
     };
-    const scope = { echarts, takeaway: { init, option }, setInterval: tracked(setInterval), setTimeout: tracked(setTimeout) };
+    const scope = {
+      echarts,
+      takeaway: { init, option },
+      setInterval: tracked(setInterval),
+      setTimeout: tracked(setTimeout),
+    };
     evaluate(`{${specs.map(chartScript).join("\n;")}\n}`, scope);
   };
   follow(root, draw, release);

@@ -60,6 +60,8 @@ async function mountDrawing(root, body, spec) {
     return series;
   };
   let frame = spec.frames[0];
+  const colors = frame.options.map(({ color }) => color).reduce(merge); // the user's, if any
+  if (colors) palette.forEach((name, i) => root.style.setProperty("--takeaway-" + name, colors[i % colors.length]));
   const title = element("span");
   const caption = element("div", "caption", [], { "aria-live": "polite" });
   const notes = element("div", "notes");
@@ -68,18 +70,18 @@ async function mountDrawing(root, body, spec) {
     caption.textContent = frame.caption ?? "";
     notes.textContent = frame.notes?.join(" ") ?? "";
     const layout = { plot: layoutPlot, heatmap: layoutHeatMap, tree: layoutTree }[frame.kind];
-    stage.redraw({ frame, series: frame.series.map(seriesAt), layout, tools: frame.kind !== "tree" });
+    stage.redraw({ frame, series: frame.series.map(seriesAt), layout });
   };
 
   // The longest title keeps its room, so that the slider does not move under the reader's finger.
   const longest = spec.frames.reduce((a, b) => (b.title.length > a.title.length ? b : a)).title;
   const heading = element("div", "title", [title], { "data-longest": longest });
-  heading.hidden = frame.own?.some(({ option }) => option.title.text) ?? false; // ECharts draws the user's instead
+  heading.hidden = frame.options.some(({ title }) => title.text); // ECharts draws the user's instead
   body.append(heading, stage.element);
   if (spec.slider) {
     const controls = sliderControls(spec.slider, spec.frames.length, (index) => {
       frame = spec.frames[index];
-      if (spec.slider?.refit) stage.zoom.windows = wholeWindows;
+      if (spec.slider?.refit) stage.zoom.windows.fill([0, 100]);
       draw();
     });
     body.append(controls);

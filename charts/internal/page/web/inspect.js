@@ -2,7 +2,8 @@
 // right on a dot, which a finger cannot do.
 
 /** @type {(point: Point, box: Box) => boolean} */
-const inside = ({ x, y }, box) => box.x - 1 <= x && x <= box.x + box.width + 1 && box.y - 1 <= y && y <= box.y + box.height + 1;
+const inside = ({ x, y }, box) =>
+  box.x - 1 <= x && x <= box.x + box.width + 1 && box.y - 1 <= y && y <= box.y + box.height + 1;
 
 /** Whether a spot is read at the pointer's x, whatever its height. @param {Spot} spot */
 const readAtX = ({ series }) => series.role === "line" || series.role === "bars";
@@ -11,13 +12,14 @@ const readAtX = ({ series }) => series.role === "line" || series.role === "bars"
 function inRows(spots) {
   /** @type {Map<number, Spot[]>} */
   const rows = new Map();
-  for (const spot of spots.sort((a, b) => b.y - a.y || a.x - b.x)) rows.get(spot.y)?.push(spot) ?? rows.set(spot.y, [spot]);
+  for (const spot of spots.sort((a, b) => b.y - a.y || a.x - b.x))
+    rows.get(spot.y)?.push(spot) ?? rows.set(spot.y, [spot]);
   return [...rows.values()];
 }
 
 class Inspector {
-  /** @type {Survey & {box?: Box, byPointer?: boolean}} */
-  survey = { tracks: [], explain: () => [] };
+  /** @type {Survey & {box: Box, byPointer?: boolean}} */
+  survey = { tracks: [], explain: () => [], box: new DOMRect() };
   /** @type {Spot | undefined} */
   spot;
   /** It holds the tooltip's words too, for screen readers. */
@@ -33,7 +35,7 @@ class Inspector {
       const scale = surface.offsetWidth / width; // a slide is enlarged
       const at = { x: (event.clientX - left) * scale, y: (event.clientY - top) * scale };
       const { box, byPointer } = this.survey;
-      if (byPointer) this.show(box && at.y > box.y - 14 && !event.buttons ? this.nearest(at, 48) : undefined);
+      if (byPointer) this.show(at.y > box.y - 14 && !event.buttons ? this.nearest(at, 48) : undefined);
     };
     surface.addEventListener("pointermove", point);
     surface.addEventListener("pointerup", point);
@@ -71,7 +73,9 @@ class Inspector {
     const row = spot ? tracks.findIndex((track) => track.includes(spot)) : 0;
     const track = tracks[row] ?? [];
     const stride = Math.ceil(track.length / 10);
-    const across = { ArrowLeft: -1, ArrowRight: 1, PageUp: -stride, PageDown: stride, Home: -Infinity, End: Infinity }[event.key];
+    const across = { ArrowLeft: -1, ArrowRight: 1, PageUp: -stride, PageDown: stride, Home: -Infinity, End: Infinity }[
+      event.key
+    ];
     const up = { ArrowUp: 1, ArrowDown: -1 }[event.key];
     if (event.key === "Escape") this.show(undefined);
     if (!(across || up) || event.shiftKey || tracks.length === 0) return;
@@ -87,17 +91,18 @@ class Inspector {
   show(spot) {
     if (spot === this.spot) return;
     this.spot = spot;
-    const { chart, element: scroller } = this.stage;
+    const { chart, theme, element: scroller } = this.stage;
     const lines = (spot ? this.survey.explain(spot) : []).filter(({ name, value }) => name || value);
     this.ring.textContent = lines.map(({ name, value }) => `${name} ${value ?? ""}`).join(" ");
     if (!spot) return chart?.dispatchAction({ type: "hideTip" });
     const [width, height] = this.survey.ring?.(spot) ?? [16, 16];
     this.ring.style.cssText = `left:${spot.x}px;top:${spot.y}px;width:${width}px;height:${height}px;border-radius:${this.survey.ring ? 4 : 8}px`;
     const rows = lines.map(({ name = "", value = "", color }) => {
-      const swatch = color ? [element("i", "", [], { style: "background:" + this.stage.color(color) })] : [];
+      const swatch = color ? [element("i", "", [], { style: "background:" + theme?.color(color) })] : [];
       return element("div", "", [element("span", "", [...swatch, name]), " ", element("b", "", [value])]);
     });
-    const formatter = () => element("div", "values", rows, { style: `max-width:${Math.min(scroller.clientWidth - 24, 420)}px` });
+    const formatter = () =>
+      element("div", "values", rows, { style: `max-width:${Math.min(scroller.clientWidth - 24, 420)}px` });
     /** Above the point if there is room, and in the part that is scrolled into view. @type {(...call: any[]) => number[]} */
     const position = (_point, _values, _element, _box, { contentSize: [w, h] }) => [
       clamp(spot.x - w / 2, scroller.scrollLeft, scroller.scrollLeft + scroller.clientWidth - w),

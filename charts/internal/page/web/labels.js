@@ -1,90 +1,94 @@
 // Puts labels beside what they name, where they hide least. ECharts gives each label one fixed side, on
 // which it may cover a line or another label, or be cut by the edge.
 
-/**
- * The labels of a plot, and the heads of its arrows, which ECharts drops when a zoom cuts off the tail.
- * @param {View} view
- * @param {Spot[][]} layers
- * @param {Box} box inside the axes
- * @returns {Shape[]}
- */
-function annotate({ echarts: { graphic }, theme, width, series }, layers, box) {
-  const named = (/** @type {Series} */ s) => s.name && ["mark", "arrow", "hline", "vline"].includes(s.role);
-  if (!series.some((s) => named(s) || s.labelled || s.role === "arrow")) return [];
-  const [right, bottom] = [box.x + box.width, box.y + box.height];
-  /** @type {(spots: Spot[]) => Point[]} */
-  const outline = (spots) =>
-    spots.flatMap(({ x, y, series: { role, option } }, i) => {
-      if (role === "hline") return [{ x: right, y }, { x: box.x, y }];
-      if (role === "vline") return [{ x, y: box.y }, { x, y: bottom }];
-      if (role === "bars") return [-12, -6, 0, 6, 12].flatMap((dx) => [bottom, y, bottom].map((y) => ({ x: x + dx, y })));
-      return option.step && i ? [{ x, y: spots[i - 1].y }, { x, y }] : [{ x, y }];
-    });
-  /** @type {(from: Point, to: Point, share: number) => Point} */
-  const between = (from, to, share) => ({ x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share });
+/** @type {(from: Point, to: Point, share: number) => Point} */
+const between = (from, to, share) => ({ x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share });
 
-  /** How bad it is to hide each square of 5 pixels. @type {Map<number, number>} */
+/** The square of 5 pixels that a point lies in. @param {Point} point */
+const square = ({ x, y }) => Math.floor(x / 5) * 4096 + Math.floor(y / 5);
+
+/** The corners of a line through what a series draws. @type {(spots: Spot[], box: Box) => Point[]} */
+const outline = (spots, box) =>
+  spots.flatMap(({ x, y, series: { role, options } }, i) => {
+    const bottom = box.y + box.height;
+    if (role === "hline") return [box.x + box.width, box.x].map((x) => ({ x, y }));
+    if (role === "vline") return [box.y, bottom].map((y) => ({ x, y }));
+    if (role === "bars") return [-12, -6, 0, 6, 12].flatMap((dx) => [bottom, y, bottom].map((y) => ({ x: x + dx, y })));
+    return (options[0].step && i ? [spots[i - 1].y, y] : [y]).map((y) => ({ x, y }));
+  });
+
+/** How bad it is to hide each square. @type {(layers: Spot[][], box: Box) => Map<number, number>} */
+function inkOf(layers, box) {
   const ink = new Map();
-  const square = (/** @type {Point} */ { x, y }) => Math.floor(x / 5) * 4096 + Math.floor(y / 5);
-  for (const spots of layers.filter((spots) => spots.length)) {
+  for (const spots of layers) {
     const { role, faint } = spots[0].series;
-    outline(spots).forEach((to, i, all) => {
+    outline(spots, box).forEach((to, i, all) => {
       const from = role === "scatter" ? to : (all.at(i || role === "polygon" ? i - 1 : 0) ?? to);
-      const steps = inside(from, box) || inside(to, box) ? clamp(Math.hypot(to.x - from.x, to.y - from.y) / 5, 1, 1000) : -1;
-      for (let step = 0; step <= steps; step++) {
+      const steps = clamp(Math.hypot(to.x - from.x, to.y - from.y) / 5, 1, 1000);
+      for (let step = 0; step <= steps && (inside(from, box) || inside(to, box)); step++) {
         const key = square(between(to, from, step / steps));
         ink.set(key, Math.max(ink.get(key) ?? 0, faint ? 0.3 : role === "mark" ? 100 : 2));
       }
     });
   }
+  return ink;
+}
 
-  /** @type {Shape[]} */
-  const shapes = [];
-  /** @type {Box[]} */
-  const taken = [];
-  /** @type {(b: Box) => number} */
-  const cost = (b) => {
-    let sum = taken.some((other) => new graphic.BoundingRect(b.x - 3, b.y, b.width + 6, b.height).intersect(other)) ? 1000 : 0;
-    if (b.y < box.y - 10 || b.y + b.height > bottom) sum += 200;
-    for (let x = b.x - 2; x <= b.x + b.width + 2; x += 5)
-      for (let y = b.y - 2; y <= b.y + b.height + 2; y += 5) sum += ink.get(square({ x, y })) ?? 0;
+/**
+ * The labels of a plot, and the heads of its arrows, which ECharts drops when a zoom cuts off the tail.
+ * @type {(view: View, layers: Spot[][], box: Box) => Shape[]}
+ */
+function annotate({ echarts: { graphic }, theme, width: room }, layers, box) {
+  const marks = layers.filter(([{ series }]) => ["mark", "arrow", "hline", "vline"].includes(series.role));
+  const labelled = layers.filter(([{ series }]) => series.labelled && series.role !== "bars");
+  const ink = inkOf(marks.length + labelled.length ? layers : [], box);
+  const [shapes, taken] = /** @type {[Shape[], Box[]]} */ ([[], []]);
+
+  /** @param {Box} place */
+  const cost = ({ x, y, width, height }) => {
+    const padded = new graphic.BoundingRect(x - 3, y, width + 6, height);
+    let sum = taken.some((other) => padded.intersect(other)) ? 1000 : 0;
+    if (y < box.y - 10 || y + height > box.y + box.height) sum += 200;
+    for (let dx = -2; dx <= width + 2; dx += 5)
+      for (let dy = -2; dy <= height + 2; dy += 5) sum += ink.get(square({ x: x + dx, y: y + dy })) ?? 0;
     return sum;
   };
-  /** Earlier anchors are preferred, and a minor label gives way. @type {(text: string, anchors: Point[], color: string, minor?: boolean) => void} */
-  const write = (text, anchors, color, minor) => {
-    const font = { fontFamily: theme.font, fontSize: minor ? 11 : 13, fontWeight: minor ? 400 : 600 };
-    const label = new graphic.Text({ z: 1000, silent: true, style: { text, ...font, fill: theme.color(color), stroke: theme.color("paper"), lineWidth: 3 } });
+  /** Earlier anchors and sides are preferred. A minor label is left out rather than cover another. */
+  const write = (text = "", /** @type {Point[]} */ anchors, color = "ink", minor = false) => {
+    const font = `${minor ? "11px" : "600 13px"} ${theme.font}`;
+    const style = { text, font, fill: theme.color(color), stroke: theme.color("paper"), lineWidth: 3 };
+    const label = new graphic.Text({ z: 1000, silent: true, style });
     if (label.getBoundingRect().width > box.width) label.setStyle({ width: box.width - 4, overflow: "break" });
-    const { width: w, height: h } = label.getBoundingRect();
-    const sides = [[1, -1], [-1, -1], [1, 1], [-1, 1], [1, 0], [-1, 0], [0, -1], [0, 1]];
-    const places = anchors.filter((anchor) => inside(anchor, box)).flatMap(({ x, y }) =>
-      sides.map(([dx, dy]) => {
-        const gap = dx && dy ? 6 : 11;
-        const left = x + dx * (gap + w / 2) - w / 2;
-        return { x: clamp(left, box.x + 2, width - w - 2), y: y + dy * (gap + h / 2) - h / 2, width: w, height: h };
-      }),
-    );
+    const { width, height } = label.getBoundingRect();
+    /** @type {(anchor: Point, side: string) => Box} */
+    const beside = ({ x, y }, side) => {
+      const gap = side.length === 2 ? 6 : 11;
+      x += side.includes("E") ? gap : side.includes("W") ? -gap - width : -width / 2;
+      y += side.includes("S") ? gap : side.includes("N") ? -gap - height : -height / 2;
+      return { x: clamp(x, box.x + 2, room - width - 2), y, width, height };
+    };
+    const sides = ["NE", "NW", "SE", "SW", "E", "W", "N", "S"];
+    const places = anchors.flatMap((at) => (inside(at, box) ? sides.map((side) => beside(at, side)) : []));
     const costs = places.map((place, i) => cost(place) + i * 0.02);
-    const least = Math.min(...costs);
-    const best = places[costs.indexOf(least)];
-    if (!best || (minor && least >= 1000)) return;
+    const best = places[costs.indexOf(Math.min(...costs))];
+    if (!text || !best || (minor && cost(best) >= 1000)) return;
     taken.push(best);
     shapes.push(label.attr({ x: best.x + 1, y: best.y + 1 }));
   };
 
-  for (const spots of layers.filter((spots) => spots.length)) {
-    const { role, name = "", color = "ink" } = spots[0].series;
-    const [from, to = from] = outline(spots.slice(0, 2));
+  for (const spots of marks) {
+    const { role, name, color = "ink" } = spots[0].series;
+    const [from, to = from] = outline(spots, box);
     const shares = role === "mark" ? [0] : role === "arrow" ? [0.5, 0.4, 0.6] : [0, 1, 0.25, 0.5, 0.75];
-    if (named(spots[0].series)) write(name, shares.map((share) => between(from, to, share)), color);
+    const anchors = shares.map((share) => between(from, to, share));
+    write(name, anchors, color);
     if (role !== "arrow" || !inside(to, box)) continue;
-    const tip = Math.min(4, Math.hypot(to.x - from.x, to.y - from.y) / 8); // stops short of a dot at its end
-    const shape = { points: [[-tip, 0], [-3.75 * tip, 1.1 * tip], [-3.75 * tip, -1.1 * tip]] };
-    const rotation = Math.atan2(from.y - to.y, to.x - from.x);
-    shapes.push(new graphic.Polygon({ ...to, rotation, shape, z: 999, silent: true, style: { fill: theme.color(color) } }));
+    const scale = Math.min(Math.hypot(to.x - from.x, to.y - from.y) / 32, 1);
+    const pose = { ...to, rotation: Math.atan2(from.y - to.y, to.x - from.x), scaleX: scale, scaleY: scale };
+    const head = "M-4 0L-15 4.4V-4.4z"; // stops short of a dot at its end
+    shapes.push(graphic.makePath(head, { ...pose, z: 999, silent: true, style: { fill: theme.color(color) } }));
   }
-  for (const spots of layers.filter((spots) => spots[0]?.series.labelled && spots[0].series.role !== "bars"))
-    for (const { datum: d, ...at } of spots.filter((spot) => inside(spot, box)).slice(0, 300))
-      write(`(${briefText(d[0], 4, d[2])}, ${briefText(d[1], 4, d[3])})`, [at], "ink", true);
+  for (const { datum: d, ...at } of labelled.flatMap((all) => all.filter((spot) => inside(spot, box)).slice(0, 300)))
+    write(`(${briefText(d[0], 4, d[2])}, ${briefText(d[1], 4, d[3])})`, [at], "ink", true);
   return shapes;
 }

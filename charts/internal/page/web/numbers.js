@@ -5,7 +5,10 @@
  * @param {number} digits
  */
 function scientific(x, digits) {
-  const [mantissa, exponent] = Math.abs(x).toExponential(digits - 1).split("e").map(Number);
+  const [mantissa, exponent] = Math.abs(x)
+    .toExponential(digits - 1)
+    .split("e")
+    .map(Number);
   const raised = [...String(exponent)].map((c) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[Number(c)] ?? "⁻").join("");
   return `${x < 0 ? "−" : ""}${mantissa === 1 ? "" : mantissa + "×"}10${raised}`;
 }
@@ -33,6 +36,8 @@ function tickFormat(ticks) {
   return (/** @type {number} */ tick) => {
     const x = Number(tick.toPrecision(14)); // a log axis hands its values back a rounding error away
     if (powers && ![0, 1, 10].includes(Math.abs(x))) return scientific(x, 14);
-    return String(x).replace("-", "−").replace(/^(−?\d{2,})(\d{3})$/, "$1\u202f$2");
+    return String(x)
+      .replace("-", "−")
+      .replace(/^(−?\d{2,})(\d{3})$/, "$1\u202f$2");
   };
 }

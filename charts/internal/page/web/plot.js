@@ -4,9 +4,11 @@
 function plotAxes(view) {
   const [[x], [y]] = [view.option.xAxis, view.option.yAxis];
   const span = (/** @type {Option} */ a) => (a.type === "log" ? Math.log10(a.max) - Math.log10(a.min) : a.max - a.min);
-  const aspect = view.frame.equal && span(view.frame.option.yAxis[0]) / span(view.frame.option.xAxis[0]);
-  const tallest = view.tallest ?? (aspect ? 460 : 340);
-  let height = aspect ? Math.min((view.width - 50) * aspect, tallest) : (view.tallest ?? clamp(view.width * 0.46, 230, tallest));
+  const [whole] = view.frame.options; // a zoom keeps the shape of the box
+  const aspect = view.frame.equal && span(whole.yAxis[0]) / span(whole.xAxis[0]);
+  const tallest = view.frame.height ?? (aspect ? 460 : 340);
+  const usual = view.frame.height ?? clamp(view.width * 0.46, 230, tallest);
+  let height = aspect ? Math.min((view.width - 50) * aspect, tallest) : usual;
   const up = fitAxis(view, y, height / 48);
   const gutter = Math.ceil(up.widest) + 10;
   // A tick near the right end needs room for half its text.
@@ -26,7 +28,8 @@ function plotAxes(view) {
     below += slanted * 0.7;
   }
   if (y.type === "log") up.option.startValue = y.min; // where bars stand
-  return { ...axesPicture(view, { x: across.option, y: up.option, gutter, room, width, height, below }), inner: [width, height] };
+  const picture = axesPicture(view, { x: across.option, y: up.option, gutter, room, width, height, below });
+  return { ...picture, inner: [width, height] };
 }
 
 /**
@@ -57,11 +60,10 @@ function inView({ data, ordered }, { min, max }) {
 /** @type {Layout} */
 function layoutPlot(view) {
   const { inner, ...axes } = plotAxes(view);
-  const [[x], [y]] = [view.option.xAxis, view.option.yAxis];
-  const drawn = view.series.map((series) => inView(series, x));
+  const drawn = view.series.map((series) => inView(series, view.option.xAxis[0]));
   const dots = drawn.filter((_, i) => view.series[i].role === "scatter" || view.series[i].dots).flat();
-  const size = dotSize(dots.filter(([a, b]) => !(a < x.min || a > x.max || b < y.min || b > y.max)), inner);
-  const series = view.series.map(({ role, option, faint, even }, i) => {
+  const size = dotSize(withinAxes(view, dots), inner);
+  const series = view.series.map(({ role, options: [option], faint, even }, i) => {
     const data = drawn[i];
     const grown = size * ({ diamond: 1.25, triangle: 1.15, rect: 0.88 }[/** @type {string} */ (option.symbol)] ?? 1);
     const formatter = (/** @type {Option} */ { value }) => briefText(value[1], 3, value[3]);
@@ -74,8 +76,8 @@ function layoutPlot(view) {
 
   /** @type {Picture["survey"]} */
   const survey = (locate, box) => {
-    const layers = drawn.map((data, i) => locate(i, data));
-    const read = layers.filter((spots) => !["hline", "vline", "region"].includes(spots[0]?.series.role));
+    const layers = drawn.map((data, i) => locate(i, data)).filter((spots) => spots.length);
+    const read = layers.filter((spots) => !["hline", "vline", "region"].includes(spots[0].series.role));
     const tracks = read.map((spots) => spots.filter((spot) => inside(spot, box)));
     return { tracks, shapes: annotate(view, layers, box), explain: (spot) => explainPoint(view, spot, tracks) };
   };
@@ -96,7 +98,16 @@ function explainPoint({ option }, spot, tracks) {
   if (!readAtX(spot)) return [spot.series, first, { name: yName, value: valueText(y, exactY) }];
   const level = tracks.flatMap((track) => {
     if (track[0]?.series === spot.series) return [spot];
-    return track.find((other) => readAtX(other) && other.datum[0] === x && (other.datum[2] || "") === (exactX || "")) ?? [];
+    return (
+      track.find((other) => readAtX(other) && other.datum[0] === x && (other.datum[2] || "") === (exactX || "")) ?? []
+    );
   });
-  return [first, ...level.map(({ series, datum }) => ({ ...series, name: series.name || yName, value: valueText(datum[1], datum[3]) }))];
+  return [
+    first,
+    ...level.map(({ series, datum }) => ({
+      ...series,
+      name: series.name || yName,
+      value: valueText(datum[1], datum[3]),
+    })),
+  ];
 }

@@ -3,20 +3,20 @@
 /** Past this many marks SVG is slow, and a canvas takes over. */
 const mostShapes = 4000;
 
+/** What a series counts towards that. @param {Series} series */
+const shapesIn = ({ role, data, dots, even }) => (even ? 1 : role === "line" && !dots ? data.length / 4 : data.length);
+
 class Stage {
   picture = element("div", "picture", [], { "aria-hidden": "true" });
-  surface = element("div", "chart", [this.picture], { tabindex: 0, role: "application", "aria-roledescription": "chart" });
+  surface = element("div", "chart", [this.picture], { tabindex: 0, role: "application" });
   element = element("div", "scroll", [this.surface]);
   inspector = new Inspector(this);
   zoom = new Zoom(this);
-  /** Which of the legend's entries are on. @type {Record<string, boolean>} */
+  /** Which of the legend's entries are on. */
   selected = {};
-  /** @type {Chart | undefined} */
-  chart;
-  /** @type {Theme | undefined} */
-  theme;
-  /** @type {Scene | undefined} */
-  scene;
+  chart = /** @type {Chart | undefined} */ (undefined);
+  theme = /** @type {Theme | undefined} */ (undefined);
+  scene = /** @type {Scene | undefined} */ (undefined);
   /** Finds the points and places the labels, once the chart is drawn. */
   survey = () => {};
 
@@ -25,11 +25,7 @@ class Stage {
     this.echarts = echarts;
   }
 
-  /**
-   * Calls draw whenever the figure's width or theme changes.
-   * @param {HTMLElement} root
-   * @param {() => void} draw
-   */
+  /** Calls draw whenever the figure's width or theme changes. @type {(root: HTMLElement, draw: () => void) => void} */
   follow(root, draw) {
     const changed = (/** @type {Theme} */ theme) => {
       this.release();
@@ -45,45 +41,38 @@ class Stage {
     this.chart = undefined;
   }
 
-  /** A colour of the theme, unless the user has replaced the palette. @param {string} name */
-  color = (name) => {
-    const own = this.scene?.frame.own?.map(({ option }) => option.color).reduce(merge, null);
-    return own?.[palette.indexOf(name) % own.length] ?? this.theme?.color(name);
-  };
-
   /** Draws a scene, or the last one again, unless the stage is hidden. */
   redraw(scene = this.scene) {
     const another = scene !== this.scene;
     this.scene = scene;
-    const { theme, element: scroller } = this;
-    if (!scene || !theme || scroller.clientWidth === 0) return;
-    const { view, picture, option } = this.layOut(scene, theme, scene.tools);
-    const { width, height } = picture;
-    const count = (/** @type {Series} */ { role, data, dots, even }) => (even ? 1 : role === "line" && !dots ? data.length / 4 : data.length);
-    const renderer = scene.series.reduce((sum, series) => sum + count(series), 0) > mostShapes ? "canvas" : "svg";
+    const { theme, surface } = this;
+    if (!scene || !theme || this.element.clientWidth === 0) return;
+    const { option, width, height, finish } = this.layOut(scene, theme);
+    const renderer = scene.series.reduce((sum, series) => sum + shapesIn(series), 0) > mostShapes ? "canvas" : "svg";
     if (this.chart?.getZr().painter.type !== renderer) this.release();
-    const chart = (this.chart ??= this.start(scene, theme, { renderer, width, height }));
-    const wider = this.surface.style.width !== width + "px";
-    this.surface.style.cssText = `width:${width}px;height:${height}px`;
-    this.surface.toggleAttribute("data-zooms", this.zoom.enabled);
-    this.surface.ariaLabel = `${scene.frame.title}. The arrow keys read its values.${this.zoom.enabled ? " Plus, minus and zero zoom, and S saves it." : ""}`;
-    if (wider) scroller.scrollLeft = (width - view.width) / 2;
+    const chart = (this.chart ??= this.start(scene.frame, theme, { renderer, width, height }));
+    const resized = surface.style.width !== width + "px";
+    surface.style.cssText = `width:${width}px;height:${height}px`;
+    if (resized) this.element.scrollLeft = (width - this.element.clientWidth) / 2;
+    const zooms = surface.toggleAttribute("data-zooms", Boolean(scene.frame.zooms));
+    surface.ariaLabel = `${scene.frame.title}. The arrow keys read its values${zooms ? ", and +, − and 0 zoom" : ""}.`;
     if (chart.getWidth() !== width || chart.getHeight() !== height) chart.resize({ width, height });
     chart.setOption(option, another); // to replace the option would end a drag
     this.picture.querySelector("svg")?.setAttribute("viewBox", `0 0 ${width} ${height}`); // lets print scale it
-    this.survey = () => this.inspector.follow({ ...this.finish(chart, view, picture), byPointer: option.tooltip.triggerOn === "none" });
+    this.survey = () => this.inspector.follow({ ...finish(chart), byPointer: option.tooltip.triggerOn === "none" });
     this.survey();
   }
 
-  /** @type {(scene: Scene, theme: Theme, settings: Option) => Chart} */
-  start({ frame }, theme, settings) {
+  /** @type {(frame: Frame, theme: Theme, settings: Option) => Chart} */
+  start(frame, theme, settings) {
     const chart = this.echarts.init(this.picture, chartTheme(theme), settings);
-    this.zoom.listen(chart);
-    chart.on("legendselectchanged", (/** @type {Option} */ { selected }) => {
+    if (frame.zooms) this.zoom.listen(chart);
+    else chart.on("datazoom", () => this.survey());
+    chart.on("legendselectchanged", ({ selected }) => {
       this.selected = selected;
       this.redraw();
     });
-    for (const { listeners } of frame.own ?? []) evaluate(listening("chart", listeners), { echarts: this.echarts, chart });
+    evaluate(listening("chart", frame.listeners), { echarts: this.echarts, chart });
     return chart;
   }
 
@@ -91,93 +80,35 @@ class Stage {
    * Puts a chart's option together: what suits the width, then Go's, then the user's.
    * @param {Scene} scene
    * @param {Theme} theme
-   * @param {boolean} [tools] whether it has a toolbox
-   * @param {Option} [title] to draw in the picture
    */
-  layOut({ frame, series, layout }, { ...theme }, tools, title = {}) {
+  layOut({ frame, series, layout }, theme, changes = {}) {
     const { echarts, selected } = this;
     const width = this.element.clientWidth;
-    theme.color = this.color;
-    /** @type {(...options: Option[]) => Option} */
-    const combine = (...options) =>
+    /** @type {(options: Option[]) => Option} */
+    const combine = (options) =>
       revive(options.reduce(merge), (text) => {
         if (scriptMark.test(text)) return evaluate("return " + expression(text), { echarts });
         return text.replace(/^var\(--takeaway-(.*)\)$/, (_, name) => theme.color(name));
       });
-    const own = frame.own ?? [];
-    const given = combine({ title }, frame.option, ...own.map(({ option }) => option));
-    given.legend = merge(given.legend, { selected });
-    this.zoom.narrow(given);
-    const { top, bottom, standIns } = this.placeLegend(given, theme, width);
-    const tallest = own.map(({ height }) => height).reduce(merge, undefined);
-    /** @type {View} */
-    const view = { echarts, theme, frame, series, option: given, width, top, bottom, toolsWidth: tools ? 160 : 0, tallest };
+    const given = combine([changes, ...frame.options, { legend: { selected } }]);
+    if (frame.zooms) this.zoom.apply(given);
+    const base = { echarts, theme, frame, series, option: given, width };
+    // An entry shows only if a series has its name, and a slider's frames need not have them all.
+    const standIns = (given.legend.data ?? []).map((/** @type {Option} */ entry) => ({ ...entry, type: "line" }));
+    const view = { ...base, ...placeLegend({ ...base, top: 0, bottom: 0 }, standIns) };
     const picture = layout(view);
 
     const { trigger, formatter, valueFormatter } = given.tooltip ?? {};
-    const triggerOn = trigger || formatter || valueFormatter ? "mousemove|click" : "none";
-    let option = merge({ ...picture.option, tooltip: { triggerOn, confine: true, transitionDuration: 0, hideDelay: 0 } }, given);
-    option.series = series.map(({ option, own: extra = [] }, i) => {
-      const common = { z: 2 + i, progressive: 0, silent: own.length + extra.length === 0 };
-      return merge({ ...common, ...picture.series[i] }, combine(option, ...extra.map(({ option }) => option)));
+    const tooltip = { triggerOn: trigger || formatter || valueFormatter ? "mousemove|click" : "none" };
+    const option = merge({ ...picture.option, tooltip, toolbox: { top: view.top + 1 } }, given);
+    // The zoom's grid lies on top, unseen, since a box cannot begin on a line or a cell of another grid.
+    if (frame.zooms) option.grid.push({ ...option.grid[0], show: true, z: 2000, borderWidth: 0 });
+    const drawn = series.map(({ options }, i) => {
+      const silent = options.length + frame.options.length === 2; // none is the user's, who may want events
+      return merge({ z: 2 + i, progressive: 0, silent, ...picture.series[i] }, combine(options));
     });
-    option.series = [...option.series, ...standIns].map((one, id) => ({ id, ...one }));
-    if (tools) {
-      this.zoom.enabled = !given.dataZoom;
-      option = merge(merge(this.zoom.tools(option), { toolbox: { top: top + 1 } }), option);
-    }
-    return { view, picture, option };
-  }
-
-  /**
-   * Sets the legend under the title, and returns the room that they need above and below the axes.
-   * ECharts leaves none, so they are drawn alone and measured.
-   * @param {Option} option
-   * @param {Theme} theme
-   * @param {number} width
-   */
-  placeLegend(option, theme, width) {
-    const { title, legend } = option;
-    // An entry shows only if a series has its name, and a slider's frames need not have them all.
-    const standIns = (legend.data ?? []).map((/** @type {Option} */ { name, color }) => ({ type: "line", name, color }));
-    for (const entry of legend.data ?? [])
-      if (this.echarts.format.getTextRect(entry.name ?? "", `13px ${theme.font}`).width > width - 24)
-        entry.textStyle = { width: width - 24, overflow: "break" };
-    const trial = this.echarts.init(null, chartTheme(theme), { renderer: "svg", ssr: true, width, height: 400 });
-    trial.setOption({ title, legend, series: standIns, xAxis: {}, yAxis: {} });
-    const [titleHeight, legendHeight] = [title.text && "title", standIns.length && "legend"].map((name) =>
-      name ? trial.getViewOfComponentModel(trial.getModel().getComponent(name)).group.getBoundingRect().height : 0,
-    );
-    trial.dispose();
-    const bottom = option.dataZoom?.some((/** @type {Option} */ { type }) => type === "slider") ? 44 : 0;
-    if (legend.bottom || legend.top === "bottom") return { standIns, top: titleHeight, bottom: bottom + legendHeight };
-    legend.top ??= titleHeight;
-    return { standIns, top: titleHeight + legendHeight, bottom };
-  }
-
-  /**
-   * Asks a drawn chart where its points are, and adds the labels.
-   * @param {Chart & {labels?: Shape[]}} chart
-   * @param {View} view
-   * @param {Picture} picture
-   */
-  finish(chart, view, picture) {
-    const model = chart.getModel();
-    const box = model.getComponent("grid").coordinateSystem.getRect();
-    /** @type {Locate} */
-    const locate = (i, data) => {
-      const [series, drawn] = [view.series[i], model.getSeriesByIndex(i)];
-      if (model.isSeriesFiltered(drawn)) return [];
-      return data.filter(([x]) => x !== null).map((datum) => {
-        const [x, y] = drawn.coordinateSystem.dataToPoint(datum);
-        return { x, y, datum, series };
-      });
-    };
-    const survey = picture.survey(locate, box);
-    for (const shape of chart.labels ?? []) chart.getZr().remove(shape);
-    for (const shape of (chart.labels = survey.shapes ?? [])) chart.getZr().add(shape);
-    chart.getZr().flush();
-    return { ...survey, box };
+    option.series = [...drawn, ...standIns].map((one, id) => ({ id, ...one }));
+    return { ...picture, option, finish: (/** @type {Chart} */ chart) => finishChart(chart, series, picture) };
   }
 
   /** Saves what is in view as a PNG. The toolbox's own tool would save an SVG, without the title. */
@@ -185,11 +116,10 @@ class Stage {
     const { scene, theme } = this;
     if (!scene || !theme) return;
     const title = { text: scene.frame.title, textStyle: { width: this.element.clientWidth, overflow: "break" } };
-    const { view, picture, option } = this.layOut(scene, theme, false, title);
-    const { width, height } = picture;
+    const { option, width, height, finish } = this.layOut(scene, theme, { title, toolbox: { show: false } });
     const chart = this.echarts.init(element("div"), chartTheme(theme), { width, height, devicePixelRatio: 2 });
     chart.setOption(option);
-    this.finish(chart, view, picture);
+    finish(chart);
     const canvas = element("canvas", "", [], { width: 2 * width + 64, height: 2 * height + 64 });
     const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
     pen.fillStyle = theme.color("paper");
@@ -198,4 +128,46 @@ class Stage {
     chart.dispose();
     element("a", "", [], { href: canvas.toDataURL(), download: (scene.frame.title || "figure") + ".png" }).click();
   }
+}
+
+/**
+ * Sets the legend under the title, and returns the room that they need above and below the axes.
+ * ECharts leaves none, so they are drawn alone and measured.
+ * @type {(view: View, series: Option[]) => {top: number, bottom: number}}
+ */
+function placeLegend(view, series) {
+  const { echarts, theme, width, option } = view;
+  const { title = {}, legend, dataZoom = [] } = option;
+  for (const entry of legend.data ?? [])
+    if (textWidth(view, entry.name, 13) > width - 24) entry.textStyle = { width: width - 24, overflow: "break" };
+  const trial = echarts.init(null, chartTheme(theme), { renderer: "svg", ssr: true, width, height: 400 });
+  trial.setOption({ title, legend, series, xAxis: {}, yAxis: {} });
+  const heightOf = (/** @type {string} */ name) =>
+    trial.getViewOfComponentModel(trial.getModel().getComponent(name)).group.getBoundingRect().height;
+  const [top, own] = [title.text ? heightOf("title") : 0, series.length ? heightOf("legend") : 0];
+  trial.dispose();
+  const bottom = dataZoom.some((/** @type {Option} */ { type }) => type === "slider") ? 44 : 0;
+  if (legend.bottom || legend.top === "bottom") return { top, bottom: bottom + own };
+  legend.top ??= top;
+  return { top: top + own, bottom };
+}
+
+/**
+ * Asks a drawn chart where its points are, and adds the labels.
+ * @type {(chart: Chart & {labels?: Shape[]}, series: Series[], picture: Picture) => Survey & {box: Box}}
+ */
+function finishChart(chart, series, picture) {
+  const [model, paper] = [chart.getModel(), chart.getZr()];
+  const box = model.getComponent("grid").coordinateSystem.getRect();
+  const survey = picture.survey((i, data) => {
+    const drawn = model.getSeriesByIndex(i);
+    return (model.isSeriesFiltered(drawn) ? [] : data.filter(([x]) => x !== null)).map((datum) => {
+      const [x, y] = drawn.coordinateSystem.dataToPoint(datum);
+      return { x, y, datum, series: series[i] };
+    });
+  }, box);
+  for (const shape of chart.labels ?? []) paper.remove(shape);
+  for (const shape of (chart.labels = survey.shapes ?? [])) paper.add(shape);
+  paper.flush();
+  return { ...survey, box };
 }

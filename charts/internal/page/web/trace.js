@@ -8,12 +8,12 @@
 function drawTrace(stage, { title, x, y, data, dots, level }) {
   const line = { type: "line", color: "var(--takeaway-green)", symbol: "rect", showSymbol: dots };
   /** @type {Series[]} */
-  const series = [{ role: "line", color: "green", dots, data, option: line }];
+  const series = [{ role: "line", color: "green", dots, data, options: [line] }];
   if (level) {
     const lineStyle = { color: "var(--takeaway-muted)", width: 1.25 };
     const markLine = { symbol: "none", label: { show: false }, lineStyle, data: [{ yAxis: level.y }] };
-    series.unshift({ role: "hline", name: level.name, data: [[1, level.y]], option: { type: "line", markLine } });
+    series.unshift({ role: "hline", name: level.name, data: [[1, level.y]], options: [{ type: "line", markLine }] });
   }
-  const frame = { title, option: { xAxis: [x], yAxis: [y] } };
-  stage.redraw({ frame, series, layout: (view) => layoutPlot({ ...view, tallest: 190 }) });
+  const frame = { title, height: 190, options: [{ xAxis: [x], yAxis: [y] }] };
+  stage.redraw({ frame, series, layout: layoutPlot });
 }

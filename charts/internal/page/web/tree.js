@@ -1,128 +1,47 @@
-// Lays out a tree. Its first series is the edges, and the others are groups of nodes.
+// Fits a tree to its texts. Its series are the edges, their words, and then the groups of nodes.
 
 /** A node's height at full size, in pixels. */
-const fullNodeHeight = 26;
-
-/** How far down its edge a label stands. */
-const edgeLabelShare = 0.62;
-
-/**
- * @param {Datum} datum
- * @param {View} view
- */
-function fullNodeWidth(datum, view) {
-  return Math.max(fullNodeHeight, Math.min(textWidth(view, datum[2], 13), 220) + 12);
-}
-
-/**
- * The least width at which no two nodes or edge labels touch, at full size.
- * @param {Datum[][]} levels from left to right
- * @param {Datum[]} edges
- * @param {View} view
- */
-function treeWidth(levels, edges, view) {
-  let needed = 0;
-  for (const level of levels) {
-    level.forEach((datum, i) => {
-      const [width, left] = [fullNodeWidth(datum, view), level[i - 1]];
-      needed = Math.max(needed, (width / 2 + 2) / Math.min(datum[0], 1 - datum[0]));
-      if (left) needed = Math.max(needed, ((fullNodeWidth(left, view) + width) / 2 + 4) / (datum[0] - left[0]));
-    });
-  }
-  const worded = edges.filter((edge) => edge[3]).sort((a, b) => a[1] - b[1] || a[0] - b[0]);
-  const middle = (/** @type {Datum} */ edge) => edge[2] + (edge[0] - edge[2]) * edgeLabelShare;
-  worded.forEach((edge, i) => {
-    const left = worded[i - 1];
-    if (left?.[1] === edge[1])
-      needed = Math.max(needed, (textWidth(view, left[3] + edge[3], 11) / 2 + 8) / (middle(edge) - middle(left)));
-  });
-  return needed;
-}
+const nodeHeight = 26;
 
 /** @type {Layout} */
 function layoutTree(view) {
-  const { theme, width: room } = view;
-  const [{ data: edgeData }, ...groups] = view.series;
+  const [edges, words, ...groups] = view.series.map(({ data }) => data);
   const deepest = view.option.yAxis[0].max;
-  /** @type {Datum[][]} */
-  const levels = Array.from({ length: deepest + 1 }, () => []);
-  for (const datum of groups.flatMap(({ data }) => data).sort((a, b) => a[0] - b[0])) levels[datum[1]].push(datum);
+  /** Words stand between the levels, and nodes on them. @param {Datum} datum */
+  const fullWidth = ([, depth, text]) =>
+    depth % 1 ? textWidth(view, text, 11) + 4 : clamp(textWidth(view, text, 13) + 12, nodeHeight, 232);
 
-  // A tree that is too wide shrinks while it stays legible, and then scrolls.
-  const needed = treeWidth(levels, edgeData, view);
-  const zoom = clamp(room / needed, 0.76, 1);
-  const nodeHeight = fullNodeHeight * zoom;
-  const nodeWidth = (/** @type {Datum} */ datum) => fullNodeWidth(datum, view) * zoom;
-  const width = Math.max(room, Math.floor(needed * zoom));
-  const inner = Math.min(width, Math.max(needed * 3, 420));
-  const step = Math.max(edgeData.some((edge) => edge[3]) ? 76 : 44, Math.min(68, 420 / levels.length));
-  const margin = fullNodeHeight / 2 + 8;
-  const grid = { left: (width - inner) / 2, top: view.top + margin - step / 2, width: inner, height: levels.length * step };
-  /** @type {(x: number, depth: number) => Point} */
-  const at = (x, depth) => ({ x: grid.left + x * inner, y: view.top + margin + depth * step });
-
-  const renderItem = (/** @type {{dataIndex: number}} */ item) => {
-    const [x, depth, parentX, text] = edgeData[item.dataIndex];
-    const [from, to] = [at(parentX, depth - 1), at(x, depth)];
-    const line = {
-      type: "line",
-      shape: { x1: from.x, y1: from.y, x2: to.x, y2: to.y },
-      style: { stroke: theme.color("axis"), lineWidth: 1.5 },
-    };
-    const style = {
-      text,
-      align: "center",
-      verticalAlign: "middle",
-      fontSize: 11 * zoom,
-      fontFamily: theme.font,
-      fill: theme.color("muted"),
-      backgroundColor: theme.color("paper"),
-      padding: [1, 2],
-    };
-    const label = {
-      type: "text",
-      x: from.x + (to.x - from.x) * edgeLabelShare,
-      y: from.y + (to.y - from.y) * edgeLabelShare,
-      z2: 1,
-      style,
-    };
-    return { type: "group", children: text ? [line, label] : [line] };
-  };
-  const nodes = groups.map((series) => {
-    const color = series.color && view.option.legend.selected[series.name ?? ""] !== false ? series.color : "";
-    // The box is the label's own, so that it fits the text and has round ends at any width.
-    const label = {
-      show: true,
-      position: "inside",
-      formatter: (/** @type {Option} */ item) => item.value[2],
-      fontSize: 13 * zoom,
-      height: nodeHeight,
-      lineHeight: nodeHeight,
-      align: "center",
-      overflow: "truncate",
-      color: theme.color("ink"),
-      backgroundColor: theme.color(color ? color + "-wash" : "panel"),
-      borderColor: theme.color(color || "axis"),
-      borderWidth: 1.5,
-      borderRadius: ["orange", "green", "purple"].includes(color) ? 4 : nodeHeight / 2,
-    };
-    const data = series.data.map((value) => ({ value, label: { width: nodeWidth(value) } }));
-    return { type: "scatter", data, label, symbolSize: 1, itemStyle: { color: "transparent", opacity: 1 } };
+  // The least width at which no two texts touch.
+  let needed = 0;
+  const texts = [words, ...groups].flat().sort((a, b) => a[1] - b[1] || a[0] - b[0]);
+  texts.forEach((datum, i) => {
+    const [[x, depth], own, left] = [datum, fullWidth(datum), texts[i - 1]];
+    needed = Math.max(needed, (own / 2 + 2) / Math.min(x, 1 - x));
+    if (left?.[1] === depth) needed = Math.max(needed, ((fullWidth(left) + own) / 2 + 4) / (x - left[0]));
   });
 
+  // A tree that is too wide shrinks while it stays legible, and then scrolls.
+  const scale = clamp(view.width / needed, 0.76, 1);
+  const width = Math.max(view.width, Math.floor(needed * scale));
+  const inner = Math.min(width, Math.max(needed * 3, 420));
+  const step = words.length ? 76 : clamp(420 / (deepest + 1), 44, 68);
+  const margin = nodeHeight / 2 + 8;
+  const formatter = (/** @type {Option} */ { value }) => value[2];
+  // A node's box is its label's own, so that it fits the text.
+  const nodes = groups.map((data) => ({
+    data: data.map((value) => ({ value, label: { width: fullWidth(value) * scale } })),
+    label: { formatter, fontSize: 13 * scale, lineHeight: nodeHeight * scale, overflow: "truncate" },
+  }));
+  const grid = { left: (width - inner) / 2, top: view.top + margin, width: inner, height: (deepest || 1) * step };
+  const legend = { left: (width - view.width) / 2, width: view.width };
   return {
-    option: {
-      grid,
-      legend: { left: (width - room) / 2, width: room },
-      xAxis: [{ show: false }],
-      yAxis: [{ inverse: true, show: false }],
-    },
-    series: [{ type: "custom", data: edgeData, renderItem }, ...nodes],
+    option: { grid, legend, xAxis: [{ show: false }], yAxis: [{ inverse: true, show: false }] },
+    series: [{ data: edges }, { data: words, label: { formatter, fontSize: 11 * scale, padding: [1, 2] } }, ...nodes],
     width,
     height: Math.ceil(view.top + 2 * margin + deepest * step),
     survey: (locate) => ({
-      tracks: inRows(groups.flatMap(({ data }, i) => locate(i + 1, data))),
-      ring: ({ datum }) => [nodeWidth(datum) + 6, nodeHeight + 6],
+      tracks: inRows(groups.flatMap((data, i) => locate(i + 2, data))),
+      ring: ({ datum }) => [fullWidth(datum) * scale + 6, nodeHeight * scale + 6],
       explain: ({ datum, series }) => [{ name: datum[2] }, { name: "depth", value: String(datum[1]) }, series],
     }),
   };

@@ -26,7 +26,7 @@ interface ECharts {
   init(element: HTMLElement | null, theme?: Option | string | null, settings?: Option): Chart;
   format: { getTextRect(text: string, font: string): Box };
   helper: { createScale(extent: number[], axis: Option): any };
-  graphic: Record<"Text" | "Polygon" | "BoundingRect", any>;
+  graphic: Record<"Text" | "makePath" | "BoundingRect", any>;
 }
 
 interface Window {
@@ -51,15 +51,21 @@ interface Listener {
   Handler: string;
 }
 
-/** What one call of an Options method adds. */
-interface UserOptions {
-  option: Option;
-  height?: number;
-  listeners?: Listener[];
-}
-
 interface Series {
-  role: "line" | "scatter" | "bars" | "polygon" | "region" | "arrow" | "mark" | "hline" | "vline" | "cells" | "nodes" | "edges";
+  role:
+    | "line"
+    | "scatter"
+    | "bars"
+    | "polygon"
+    | "region"
+    | "arrow"
+    | "mark"
+    | "hline"
+    | "vline"
+    | "cells"
+    | "nodes"
+    | "edges"
+    | "words";
   name?: string;
   color?: string;
   dots?: boolean;
@@ -68,8 +74,8 @@ interface Series {
   /** Whether x rises along a line, and whether it does so in equal steps. */
   ordered?: boolean;
   even?: boolean;
-  option: Option;
-  own?: UserOptions[];
+  /** Ours, and then those of the user. */
+  options: Option[];
   data: Datum[];
 }
 
@@ -77,8 +83,12 @@ interface Frame {
   title: string;
   equal?: boolean;
   shade?: [number, number];
-  option: Option;
-  own?: UserOptions[];
+  zooms?: boolean;
+  /** The height inside the axes, if it is not left to the layout. */
+  height?: number;
+  listeners?: Listener[];
+  /** Ours, and then those of the user. */
+  options: Option[];
 }
 
 interface DrawingSpec {
@@ -93,7 +103,6 @@ interface Scene {
   frame: Frame;
   series: Series[];
   layout: Layout;
-  tools?: boolean;
 }
 
 /** A scene at one width, theme and zoom. */
@@ -105,12 +114,9 @@ interface View {
   /** The frame's, with the user's over it and the axes zoomed. */
   option: Option;
   width: number;
-  /** The room that the title, the legend and the toolbox take. */
+  /** The room that the title and the legend take. */
   top: number;
   bottom: number;
-  toolsWidth: number;
-  /** The height inside the axes, if it is not left to the layout. */
-  tallest?: number;
 }
 
 type Layout = (view: View) => Picture;
