@@ -3,6 +3,8 @@ package carry
 import (
 	"encoding/binary"
 	"math"
+	"os"
+	"reflect"
 	"slices"
 	"unsafe"
 )
@@ -22,47 +24,43 @@ func (w *writer) raw(b []byte) {
 	w.data = append(w.data, b...)
 }
 
-func (w *writer) flag(b bool) {
-	if b {
-		w.number(1)
-	} else {
-		w.number(0)
-	}
-}
-
 func (w *writer) text(s string) {
 	w.number(len(s))
 	w.raw(unsafe.Slice(unsafe.StringData(s), len(s)))
 }
 
-func (w *writer) list(texts []string) {
-	w.number(len(texts))
-	for _, s := range texts {
-		w.text(s)
-	}
-}
-
-func (w *writer) table(m map[string]string) {
-	w.number(len(m))
-	for key, value := range m {
-		w.text(key)
-		w.text(value)
+// plain writes a value made of ints, strings, structs, slices and maps, such as a Report.
+func (w *writer) plain(v reflect.Value) {
+	switch v.Kind() {
+	case reflect.Int:
+		w.number(int(v.Int()))
+	case reflect.String:
+		w.text(v.String())
+	case reflect.Struct:
+		for i := range v.NumField() {
+			w.plain(v.Field(i))
+		}
+	case reflect.Slice:
+		w.number(v.Len())
+		for i := range v.Len() {
+			w.plain(v.Index(i))
+		}
+	case reflect.Map:
+		w.number(v.Len())
+		for entry := v.MapRange(); entry.Next(); {
+			w.plain(entry.Key())
+			w.plain(entry.Value())
+		}
 	}
 }
 
 // A reader consumes what a writer wrote, and refuses to read past its end.
 type reader struct{ data []byte }
 
-func (r *reader) unsigned() uint64 {
-	n, size := binary.Uvarint(r.data)
-	requireIntact(size > 0)
-	r.data = r.data[size:]
-	return n
-}
-
 func (r *reader) number() int {
-	n := r.unsigned()
-	requireIntact(n <= math.MaxInt)
+	n, size := binary.Uvarint(r.data)
+	requireIntact(size > 0 && n <= math.MaxInt)
+	r.data = r.data[size:]
 	return int(n)
 }
 
@@ -84,23 +82,43 @@ func (r *reader) raw(size int) []byte {
 	return b
 }
 
-func (r *reader) flag() bool { return r.number() != 0 }
-
 func (r *reader) text() string { return string(r.raw(r.number())) }
 
-func (r *reader) list() []string {
-	var texts []string
-	for range r.length() {
-		texts = append(texts, r.text())
+// plain reads what writer.plain wrote.
+func (r *reader) plain(t reflect.Type) reflect.Value {
+	v := reflect.New(t).Elem()
+	switch t.Kind() {
+	case reflect.Int:
+		v.SetInt(int64(r.number()))
+	case reflect.String:
+		v.SetString(r.text())
+	case reflect.Struct:
+		for i := range t.NumField() {
+			v.Field(i).Set(r.plain(t.Field(i).Type))
+		}
+	case reflect.Slice:
+		for range r.length() {
+			v = reflect.Append(v, r.plain(t.Elem()))
+		}
+	case reflect.Map:
+		v = reflect.MakeMap(t)
+		for range r.length() {
+			v.SetMapIndex(r.plain(t.Key()), r.plain(t.Elem()))
+		}
 	}
-	return texts
+	return v
 }
 
-func (r *reader) table() map[string]string {
-	m := map[string]string{}
-	for range r.length() {
-		key := r.text()
-		m[key] = r.text()
-	}
-	return m
+// readFile returns the value that a file starts with, and a reader of the rest.
+func readFile[T any](path string) (T, *reader) {
+	data, err := os.ReadFile(path)
+	requireRead(err)
+	r := &reader{data}
+	return r.plain(reflect.TypeFor[T]()).Interface().(T), r
+}
+
+func encodePlain(value any) []byte {
+	var w writer
+	w.plain(reflect.ValueOf(value))
+	return w.data
 }

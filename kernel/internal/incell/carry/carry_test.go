@@ -43,10 +43,7 @@ func handOver(t testing.TB, p *process) Report {
 	t.Helper()
 	dir := p.dir
 	p.report.write(dir)
-	report, err := ReadReport(dir)
-	if err != nil {
-		t.Fatal(err)
-	}
+	report := ReadReport(dir)
 	files := map[string]string{}
 	for _, group := range report.Groups {
 		for _, name := range group.Names {
@@ -402,13 +399,13 @@ func FuzzReadReport(f *testing.F) {
 		if err := os.WriteFile(path, data, 0o600); err != nil {
 			t.Fatal(err)
 		}
-		report, err := ReadReport(dir)
-		if err != nil {
+		report := ReadReport(dir)
+		if report.Refused == nil {
 			return
 		}
 		report.write(dir)
-		if again, err := ReadReport(dir); err != nil || !reflect.DeepEqual(report, again) {
-			t.Errorf("%v came back as %v, %v", report, again, err)
+		if again := ReadReport(dir); !reflect.DeepEqual(report, again) {
+			t.Errorf("%v came back as %v", report, again)
 		}
 	})
 }

@@ -7,6 +7,12 @@ import (
 	"slices"
 )
 
+// bulkSize is the size from which a flat block goes between memory and file without a copy. All such
+// blocks that are not chunked lie in the image's last further file.
+const bulkSize = 32 << 10
+
+func isBulk(l *layout, count int) bool { return l.flat && l.size*count >= bulkSize }
+
 // chunkSize is the size from which a flat block is saved in files of its own, each of that size.
 // A chunk that equals a restored one, as it does if the cell left it alone or append moved it, keeps
 // that one's file: comparing takes a fraction of the time of writing, and no new memory or disk
@@ -27,20 +33,26 @@ func keyOfChunk(index int, chunk []byte) chunkKey {
 	return key
 }
 
-// readChunks fills a block from the first of files, and remembers them for writeChunks.
-func (p *process) readChunks(block []byte, files []string) {
-	count := 0
-	for chunk := range slices.Chunk(block, chunkSize) {
-		requireIntact(count < len(files))
-		file, err := os.Open(files[count])
-		if err == nil {
-			_, err = io.ReadFull(file, chunk)
-			file.Close()
-		}
-		requireRead(err)
-		p.chunks[keyOfChunk(count, chunk)] = files[count]
-		count++
+// readBulk fills a bulk block. Its place is an offset, or if it is chunked the number of its first file.
+func (p *process) readBulk(block []byte, files []string, place int) {
+	expectFill(block)
+	if requireIntact(len(files) > 0); len(block) < chunkSize {
+		readAt(block, files[len(files)-1], place)
+		return
 	}
+	for i, chunk := range slices.Collect(slices.Chunk(block, chunkSize)) {
+		requireIntact(place+i < len(files))
+		readAt(chunk, files[place+i], 0)
+		p.chunks[keyOfChunk(i, chunk)] = files[place+i] // for writeChunks
+	}
+}
+
+func readAt(into []byte, path string, offset int) {
+	file, err := os.Open(path)
+	requireRead(err)
+	defer file.Close()
+	_, err = file.ReadAt(into, int64(offset))
+	requireRead(err)
 }
 
 // writeChunks returns the files that hold a block.

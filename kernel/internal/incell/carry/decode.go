@@ -1,7 +1,6 @@
 package carry
 
 import (
-	"os"
 	"reflect"
 	"unsafe"
 )
@@ -10,14 +9,11 @@ import (
 // to it and fills it later, so it never recurses along pointers, and it leaves out what only other
 // variables reach.
 type decoder struct {
+	index
 	reader   // within contents
 	process  *process
-	file     *os.File
-	types    []savedType
-	texts    []string
-	chunks   []string
+	types    []reflect.Type // found on first need
 	nodes    []savedNode
-	vars     map[string]savedVar
 	contents []byte
 
 	queue  []*savedNode
@@ -31,11 +27,10 @@ type pendingMap struct{ m, keys, elems reflect.Value }
 type tableKey struct{ static, dynamic reflect.Type }
 
 func (d *decoder) typ(id int) reflect.Type {
-	t := &d.types[id]
-	if t.typ == nil {
-		t.typ = d.process.types.find(t.key, t.shape)
+	if d.types[id] == nil {
+		d.types[id] = d.process.types.find(d.Types[id])
 	}
-	return t.typ
+	return d.types[id]
 }
 
 // reach returns the address of a node.
@@ -61,14 +56,7 @@ func (d *decoder) fill(n *savedNode) {
 	t := d.typ(int(n.typ))
 	l := layoutOf(t)
 	if isBulk(l, n.count) {
-		block := bytesAt(n.start, n.count*l.size)
-		expectFill(block)
-		if isChunked(l, n.count) {
-			requireIntact(n.place < len(d.chunks))
-			d.process.readChunks(block, d.chunks[n.place:])
-		} else {
-			d.read(block, n.place)
-		}
+		d.process.readBulk(bytesAt(n.start, n.count*l.size), d.Chunks, n.place)
 		return
 	}
 	d.data = d.contents[n.place:]
@@ -113,10 +101,10 @@ func (d *decoder) step(p unsafe.Pointer, s *step) {
 	case stepBytes, stepLock:
 		copy(bytesAt(p, s.size), d.raw(s.size))
 	case stepString:
-		if n := d.below(sharedText + len(d.texts)); n < sharedText {
+		if n := d.below(sharedText + len(d.Texts)); n < sharedText {
 			*(*string)(p) = string(d.raw(n))
 		} else {
-			*(*string)(p) = d.texts[n-sharedText]
+			*(*string)(p) = d.Texts[n-sharedText]
 		}
 	case stepPointer, stepMap:
 		*(*unsafe.Pointer)(p) = d.reference()
@@ -129,8 +117,8 @@ func (d *decoder) step(p unsafe.Pointer, s *step) {
 	case stepRepeat:
 		d.values(p, s.elem, s.count)
 	case stepType:
-		if d.flag() {
-			*(*unsafe.Pointer)(p) = headerOf(d.typ(d.below(len(d.types)))).data
+		if id := d.below(1 + len(d.types)); id > 0 {
+			*(*unsafe.Pointer)(p) = headerOf(d.typ(id - 1)).data
 		}
 	case stepClock:
 		*(*clock)(p) = clock{d.word(), int64(d.word())}.shifted(-epoch)
@@ -191,8 +179,7 @@ func (d *decoder) table(static, dynamic reflect.Type) unsafe.Pointer {
 	table, ok := d.tables[key]
 	if !ok {
 		if !dynamic.Implements(static) {
-			types := d.process.types
-			refuse(Outdated, "holds a value of type %s, which no longer has the methods of %s", plain(types.key(dynamic)), plain(types.key(static)))
+			refuse(Outdated, "holds a value of type %s, which no longer has the methods of %s", d.process.types.key(dynamic), d.process.types.key(static))
 		}
 		sample := reflect.New(static)
 		sample.Elem().Set(reflect.Zero(dynamic))

@@ -2,6 +2,7 @@ package carry
 
 import (
 	"reflect"
+	"strings"
 	"unsafe"
 )
 
@@ -13,30 +14,22 @@ const (
 	firstNode
 )
 
-const (
-	// bulkSize is the size from which a flat block goes between memory and file without a copy.
-	bulkSize = 32 << 10
-	// sharedText is the length from which a string that occurs again is written only once.
-	sharedText = 64
-)
+// sharedText is the length from which a string that occurs again is written only once.
+const sharedText = 64
 
 // An encoder writes the contents of a graph's nodes.
 type encoder struct {
+	index
 	writer
 	graph   *graph
-	types   []reflect.Type
 	typeIDs map[reflect.Type]int
-	texts   []string // the long strings
 	textIDs map[textKey]int
-	// What is written by name.
-	funcs     map[funcName]bool
-	sentinels map[string]bool
-
-	cost int // of what lies outside data: the long strings, the bulk blocks and the objects themselves
+	links   map[Link]bool
+	cost    int // of what lies outside data: the long strings, the bulk blocks and the objects themselves
 }
 
 func newEncoder(g *graph) *encoder {
-	return &encoder{graph: g, typeIDs: map[reflect.Type]int{}, textIDs: map[textKey]int{}, funcs: map[funcName]bool{}, sentinels: map[string]bool{}}
+	return &encoder{graph: g, typeIDs: map[reflect.Type]int{}, textIDs: map[textKey]int{}, links: map[Link]bool{}, index: index{Vars: map[string]savedVar{}}}
 }
 
 type textKey struct {
@@ -47,8 +40,9 @@ type textKey struct {
 func (e *encoder) typeID(t reflect.Type) int {
 	id, ok := e.typeIDs[t]
 	if !ok {
-		id, e.types = len(e.types), append(e.types, t)
-		e.typeIDs[t] = id
+		saved := e.graph.process.types.describe(t)
+		id, e.Types = len(e.Types), append(e.Types, saved)
+		e.typeIDs[t], e.links[Link{Field: "Types", Name: saved.Key}] = id, true
 	}
 	return id
 }
@@ -100,7 +94,9 @@ func (e *encoder) step(p unsafe.Pointer, s *step) {
 	case stepPointer:
 		target := *(*unsafe.Pointer)(p)
 		if name := e.graph.process.sentinels.name(target, s.typ); name != "" {
-			e.sentinels[name] = true
+			if !strings.Contains(name, " ") { // as those of errors and zones do
+				e.links[Link{Field: "Exported", Name: name}] = true
+			}
 			e.number(tagSentinel)
 			e.text(name)
 			return
@@ -122,10 +118,7 @@ func (e *encoder) step(p unsafe.Pointer, s *step) {
 	case stepRepeat:
 		e.values(p, s.elem, s.count)
 	case stepType:
-		target := *(*unsafe.Pointer)(p)
-		if e.flag(target != nil); target != nil {
-			e.number(e.typeID(typeAt(target)))
-		}
+		e.optionalType(typeAt(*(*unsafe.Pointer)(p)))
 	case stepClock:
 		c := (*clock)(p).shifted(epoch)
 		e.word(c.wall)
@@ -145,7 +138,7 @@ func (e *encoder) string(s string) {
 	key := textKey{unsafe.StringData(s), len(s)}
 	id, ok := e.textIDs[key]
 	if !ok {
-		id, e.texts = len(e.texts), append(e.texts, s)
+		id, e.Texts = len(e.Texts), append(e.Texts, s)
 		e.textIDs[key] = id
 		e.cost += len(s)
 	}
@@ -172,23 +165,30 @@ func (e *encoder) function(f unsafe.Pointer, s *step) {
 		return
 	}
 	name, receiver := e.graph.process.funcs.identify(f, s)
-	e.funcs[name] = true
-	if e.text(name.name); name.receiver == nil {
-		e.number(0)
+	if e.text(name.name); !e.optionalType(name.receiver) {
+		e.links[Link{Field: "Funcs", Name: name.name}] = true
 		return
 	}
-	e.number(1 + e.typeID(name.receiver))
+	e.links[Link{"Methods", e.graph.process.types.key(name.receiver), name.name}] = true
 	e.values(receiver, layoutOf(name.receiver), 1)
+}
+
+// optionalType writes a type or nil, and reports whether it was a type.
+func (e *encoder) optionalType(t reflect.Type) bool {
+	if t == nil {
+		e.number(0)
+	} else {
+		e.number(1 + e.typeID(t))
+	}
+	return t != nil
 }
 
 // dynamic writes what an interface holds. A box that may hold further boxes is a node, so that
 // no depth of nesting recurses and no sharing is multiplied out.
 func (e *encoder) dynamic(t reflect.Type, value *interfaceHeader) {
-	if t == nil {
-		e.number(0)
+	if !e.optionalType(t) {
 		return
 	}
-	e.number(1 + e.typeID(t))
 	switch held := e.graph.process.types.held(t); {
 	case !held.boxed:
 		e.values(unsafe.Pointer(&value.data), held.layout, 1)

@@ -96,14 +96,14 @@ func isDeclared(name string) bool {
 // function returns the func value, of type t, that has a name.
 func (x *funcIndex) function(name string, t reflect.Type) unsafe.Pointer {
 	if value, ok := x.values[name]; ok {
-		return asFunc(value, t, plain(name))
+		return asFunc(value, t, name)
 	}
 	if x.linked == nil {
 		x.linked = linkedFunctions()
 	}
 	code, ok := x.linked[name]
 	if !ok || strings.HasPrefix(name, "main.") {
-		refuse(Outdated, "holds the func %s, which is no longer declared", plain(name))
+		refuse(Outdated, "holds the func %s, which is no longer declared", name)
 	}
 	return unsafe.Pointer(&code)
 }

@@ -172,7 +172,7 @@ func (g *graph) scanStep(p unsafe.Pointer, s *step) {
 func (g *graph) requireNamed(t reflect.Type) heldType {
 	held := g.process.types.held(t)
 	if held.local {
-		refuse(LocalType, "holds a value of type %s, which is declared inside a function", plain(g.process.types.key(t)))
+		refuse(LocalType, "holds a value of type %s, which is declared inside a function", g.process.types.key(t))
 	}
 	return held
 }

@@ -5,7 +5,7 @@ import "fmt"
 // A Refusal says why a value cannot be carried. The zero value is none.
 type Refusal struct {
 	Cause Cause
-	Text  string // a clause that follows the variable's name
+	Text  string // a clause that follows the variable's name, with types spelled as in Report.Defined
 }
 
 // A Cause is a kind of refusal. The kernel chooses its advice by it.
@@ -64,7 +64,6 @@ func requireUnchanged(ok bool) {
 	}
 }
 
-// Redefined is the refusal of a value whose type is no longer what it was.
-func Redefined(typ string) Refusal {
-	return Refusal{Outdated, "holds a value of type " + typ + ", which was redefined after the value was made"}
+func refuseRedefined(typ string) {
+	refuse(Outdated, "holds a value of type %s, which was redefined after the value was made", typ)
 }

@@ -1,7 +1,6 @@
 package carry
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -40,69 +39,30 @@ type Group struct {
 	File   string
 	Chunks []string // the further files that the image needs
 	Names  []string
-	// What the restoring program must link, spelled as in Report.Defined. A method is Type.Name.
-	Types, Funcs, Methods, Exported []string
+	Links  []Link
+}
+
+// A Link is something that the restoring program must mention in a field of its Program.
+type Link struct {
+	Field  string // Types, Funcs, Methods or Exported
+	Name   string // spelled as in Report.Defined; for a method, its receiver's type
+	Method string
 }
 
 // WriteRequest tells the program that will run in dir which image holds each variable.
 func WriteRequest(dir string, files map[string]string) error {
-	var w writer
-	w.table(files)
-	return os.WriteFile(filepath.Join(dir, requestFile), w.data, 0o600)
-}
-
-func readRequest(dir string) map[string]string {
-	data, err := os.ReadFile(filepath.Join(dir, requestFile))
-	requireRead(err)
-	return (&reader{data}).table()
+	return os.WriteFile(filepath.Join(dir, requestFile), encodePlain(files), 0o600)
 }
 
 func (r Report) write(dir string) {
-	var w writer
-	w.number(int(r.Ending))
-	w.text(r.Detail)
-	w.number(len(r.Groups))
-	for _, g := range r.Groups {
-		w.text(g.File)
-		for _, list := range [][]string{g.Chunks, g.Names, g.Types, g.Funcs, g.Methods, g.Exported} {
-			w.list(list)
-		}
-	}
-	w.table(r.Defined)
-	w.number(len(r.Refused))
-	for name, refusal := range r.Refused {
-		w.text(name)
-		w.number(int(refusal.Cause))
-		w.text(refusal.Text)
-	}
-	w.list(r.Unfit)
-	w.list(r.Changed)
-	if err := os.WriteFile(filepath.Join(dir, reportFile), w.data, 0o600); err != nil {
+	if err := os.WriteFile(filepath.Join(dir, reportFile), encodePlain(r), 0o600); err != nil {
 		fmt.Fprintln(os.Stderr, "cannot save the kept variables:", err)
 		os.Exit(1)
 	}
 }
 
-// ReadReport returns the report of the program that ran in dir.
-func ReadReport(dir string) (Report, error) {
-	data, err := os.ReadFile(filepath.Join(dir, reportFile))
-	if err != nil {
-		return Report{}, err
-	}
-	r, report := &reader{data}, Report{Refused: map[string]Refusal{}}
-	if attempt(func() {
-		report.Ending, report.Detail = Ending(r.number()), r.text()
-		for range r.length() {
-			report.Groups = append(report.Groups, Group{r.text(), r.list(), r.list(), r.list(), r.list(), r.list(), r.list()})
-		}
-		report.Defined = r.table()
-		for range r.length() {
-			name := r.text()
-			report.Refused[name] = Refusal{Cause(r.number()), r.text()}
-		}
-		report.Unfit, report.Changed = r.list(), r.list()
-	}).Cause != 0 {
-		return Report{}, errors.New("the report on the kept variables is damaged")
-	}
-	return report, nil
+// ReadReport returns the report of the program that ran in dir. One that is missing or cut short is Unfinished.
+func ReadReport(dir string) (report Report) {
+	attempt(func() { report, _ = readFile[Report](filepath.Join(dir, reportFile)) })
+	return report
 }

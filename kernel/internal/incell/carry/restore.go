@@ -1,7 +1,7 @@
 package carry
 
 import (
-	"os"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"unsafe"
@@ -11,7 +11,7 @@ import (
 // It reports whether it could fill all that are needed.
 func (p *process) restore(names []string) bool {
 	var files map[string]string
-	attempt(func() { files = readRequest(p.dir) }) // without it, no image will open
+	attempt(func() { files, _ = readFile[map[string]string](filepath.Join(p.dir, requestFile)) }) // without it, no image will open
 	all := slices.Concat(p.program.Needed, p.program.Sharing)
 	for len(all) > 0 {
 		file := files[all[0].Name]
@@ -31,7 +31,6 @@ func (p *process) restoreGroup(file string, vars []Var) {
 		failing := 0
 		refusal := attempt(func() {
 			d := openImage(p, file)
-			defer d.file.Close()
 			for failing = range vars {
 				d.bind(vars[failing])
 			}
@@ -51,12 +50,6 @@ func (p *process) restoreGroup(file string, vars []Var) {
 	}
 }
 
-type savedType struct {
-	key   string
-	shape uint64
-	typ   reflect.Type // found on first need
-}
-
 type savedNode struct {
 	start   unsafe.Pointer // nil until it is allocated
 	count   int
@@ -66,70 +59,34 @@ type savedNode struct {
 	reached bool
 }
 
-type savedVar struct{ typ, reference int }
-
-// openImage reads all of an image but its bulk blocks.
+// openImage reads an image, but for its large flat blocks.
 func openImage(p *process, path string) *decoder {
-	file, err := os.Open(path)
-	requireRead(err)
-	d := &decoder{process: p, file: file, vars: map[string]savedVar{}, tables: map[tableKey]unsafe.Pointer{}}
-	if refusal := attempt(d.readIndex); refusal.Cause != 0 {
-		file.Close()
-		panic(refusal)
-	}
-	return d
-}
-
-func (d *decoder) readIndex() {
-	info, err := d.file.Stat()
-	requireIntact(err == nil && info.Size() >= 16)
-	end := uint64(info.Size()) - 16
-	sizes := reader{d.read(make([]byte, 16), int(end))}
-	indexSize, contentsSize := sizes.word(), sizes.word()
-	requireIntact(indexSize <= end && contentsSize <= end-indexSize)
-	data := d.read(make([]byte, indexSize+contentsSize), int(end-indexSize-contentsSize))
-	r := &reader{data[:indexSize]}
-	d.contents = data[indexSize:]
-
-	d.types = make([]savedType, r.length())
-	for i := range d.types {
-		d.types[i] = savedType{key: r.text(), shape: r.word()}
-	}
-	d.texts, d.chunks = r.list(), r.list()
+	index, r := readFile[index](path)
+	d := &decoder{process: p, index: index, types: make([]reflect.Type, len(index.Types)), tables: map[tableKey]unsafe.Pointer{}}
 	d.nodes = make([]savedNode, r.length())
 	for i := range d.nodes {
 		d.nodes[i] = savedNode{kind: regionKind(r.number()), typ: int32(r.below(len(d.types))), count: r.number(), place: r.number()}
 	}
-	for range r.length() {
-		name := r.text()
-		d.vars[name] = savedVar{r.below(len(d.types)), r.below(firstNode + len(d.nodes))}
-	}
-}
-
-func (d *decoder) read(into []byte, offset int) []byte {
-	_, err := d.file.ReadAt(into, int64(offset))
-	requireRead(err)
-	return into
+	d.contents = r.raw(r.number())
+	return d
 }
 
 // bind makes a variable the home of its node, so that pointers to the variable find it.
 func (d *decoder) bind(v Var) {
-	saved, ok := d.vars[v.Name]
-	requireIntact(ok)
-	t, was := v.value().Type(), d.types[saved.typ]
-	if d.process.types.key(t) != was.key || d.process.types.shape(t) != was.shape {
-		panic(Redefined(plain(was.key)))
+	saved, ok := d.Vars[v.Name]
+	requireIntact(ok && saved.Node <= len(d.nodes))
+	if d.process.types.describe(v.value().Type()) != saved.Type {
+		refuseRedefined(saved.Type.Key)
 	}
-	v.value().SetZero()
-	if saved.reference >= firstNode {
-		d.nodes[saved.reference-firstNode].start = v.address()
+	if v.value().SetZero(); saved.Node > 0 {
+		d.nodes[saved.Node-1].start = v.address()
 	}
 }
 
 // restore fills a variable and all that it reaches, but for the entries of maps.
 func (d *decoder) restore(v Var) {
-	if reference := d.vars[v.Name].reference; reference >= firstNode {
-		d.reach(reference - firstNode)
+	if node := d.Vars[v.Name].Node; node > 0 {
+		d.reach(node - 1)
 	}
 	for len(d.queue) > 0 {
 		last := len(d.queue) - 1

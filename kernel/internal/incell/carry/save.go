@@ -1,18 +1,26 @@
 package carry
 
 import (
+	"cmp"
 	"errors"
+	"maps"
 	"os"
-	"strings"
+	"slices"
 )
 
-// An image is one file:
-//
-//	bulk blocks, index, contents, and two words that give the sizes of index and contents
-//
-// The index lists the types (key and shape), the long strings, the files of the largest blocks
-// (chunks.go), the nodes (kind, type, count and place), and the variables
-// (name, type and node).
+// An image is a file of an index, the nodes (kind, type, count and place), and their contents. Large
+// flat blocks are in further files (chunks.go).
+type index struct {
+	Types  []savedType
+	Texts  []string // the long strings
+	Chunks []string
+	Vars   map[string]savedVar
+}
+
+type savedVar struct {
+	Type savedType
+	Node int // one more than its number, or 0 if the variable has no size
+}
 
 // save writes an image for each group of variables, and notes the outcome in the report.
 func (p *process) save() {
@@ -81,7 +89,6 @@ func (p *process) saveGroup(g *graph, roots []root, nodes []*node) {
 		}
 	}
 
-	var saved Group
 	var table writer
 	var bulk [][]byte
 	bulkEnd := 0
@@ -92,88 +99,42 @@ func (p *process) saveGroup(g *graph, roots []root, nodes []*node) {
 		table.number(n.count)
 		switch {
 		case isChunked(n.layout, n.count):
-			table.number(len(saved.Chunks))
-			saved.Chunks = append(saved.Chunks, p.writeChunks(bytesAt(n.start, n.size()))...)
-			e.cost += n.size()
+			table.number(len(e.Chunks))
+			e.Chunks, e.cost = append(e.Chunks, p.writeChunks(bytesAt(n.start, n.size()))...), e.cost+n.size()
 		case isBulk(n.layout, n.count):
 			table.number(bulkEnd)
-			bulk = append(bulk, bytesAt(n.start, n.size()))
-			bulkEnd += n.size()
-			e.cost += n.size()
+			bulk, bulkEnd, e.cost = append(bulk, bytesAt(n.start, n.size())), bulkEnd+n.size(), e.cost+n.size()
 		default:
 			table.number(len(e.data))
 			e.node(n)
 		}
 	}
+	table.number(len(e.data))
+	if len(bulk) > 0 {
+		e.Chunks = append(e.Chunks, p.writeFile(bulk...))
+	}
 
-	table.number(len(roots))
+	var names []string
 	for _, r := range roots {
-		saved.Names = append(saved.Names, r.Name)
-		table.text(r.Name)
-		table.number(e.typeID(r.value().Type()))
-		if n := g.nodeOf(r); n != nil {
-			table.number(firstNode + int(n.id))
-		} else {
-			table.number(tagNowhere)
+		saved := savedVar{Type: p.types.describe(r.value().Type())}
+		if l, count := elements(r.value().Type()); l.size*count > 0 {
+			saved.Node = 1 + int(g.locate(block, r.address(), l, count).id)
 		}
+		names, e.Vars[r.Name] = append(names, r.Name), saved
 	}
-
-	for f := range e.funcs {
-		if f.receiver == nil {
-			saved.Funcs = append(saved.Funcs, f.name)
-		} else {
-			saved.Methods = append(saved.Methods, p.types.key(f.receiver)+"."+f.name)
-		}
-	}
-	for name := range e.sentinels {
-		if !strings.Contains(name, " ") { // as those of errors and zones do
-			saved.Exported = append(saved.Exported, name)
-		}
-	}
-
-	var index writer
-	index.number(len(e.types))
-	for _, t := range e.types {
-		saved.Types = append(saved.Types, p.types.key(t))
-		index.text(p.types.key(t))
-		index.word(p.types.shape(t))
-	}
-	index.list(e.texts)
-	index.list(saved.Chunks)
-	var sizes writer
-	sizes.word(uint64(len(index.data) + len(table.data)))
-	sizes.word(uint64(len(e.data)))
-	saved.File = p.writeFile(append(bulk, index.data, table.data, e.data, sizes.data)...)
-	p.report.Groups = append(p.report.Groups, saved)
-}
-
-func isBulk(l *layout, count int) bool { return l.flat && l.size*count >= bulkSize }
-
-// nodeOf returns the block that is a variable itself, or nil if the variable has no size.
-func (g *graph) nodeOf(r root) *node {
-	l, count := elements(r.value().Type())
-	if l.size*count == 0 {
-		return nil
-	}
-	return g.locate(block, r.address(), l, count)
+	file := p.writeFile(encodePlain(e.index), table.data, e.data)
+	p.report.Groups = append(p.report.Groups, Group{file, e.Chunks, names, slices.Collect(maps.Keys(e.links))})
 }
 
 func (p *process) writeFile(pieces ...[]byte) string {
 	file, err := os.CreateTemp(p.dir, "image")
-	if err != nil {
-		refuse(Unwritable, "%v", errors.Unwrap(err))
-	}
 	for _, piece := range pieces {
-		if _, err = file.Write(piece); err != nil {
-			break
+		if err == nil {
+			_, err = file.Write(piece)
 		}
 	}
-	if closeErr := file.Close(); err == nil {
-		err = closeErr
-	}
-	if err != nil {
-		os.Remove(file.Name())
-		refuse(Unwritable, "%v", errors.Unwrap(err))
+	if err = cmp.Or(err, file.Close()); err != nil {
+		refuse(Unwritable, "%v", errors.Unwrap(err)) // the kernel deletes what was written
 	}
 	return file.Name()
 }

@@ -118,8 +118,14 @@ func (x *typeIndex) spell(t reflect.Type) string {
 	return strings.ReplaceAll(t.String(), ".", "·")
 }
 
-// shape is a digest of t's structure: the names and types of its fields, to any depth.
-func (x *typeIndex) shape(t reflect.Type) uint64 {
+// A savedType tells a type from all others. Shape is a digest of its structure: the names and types
+// of its fields, to any depth.
+type savedType struct {
+	Key   string
+	Shape int
+}
+
+func (x *typeIndex) describe(t reflect.Type) savedType {
 	digest := fnv.New64a()
 	seen := map[reflect.Type]bool{}
 	var walk func(reflect.Type)
@@ -138,11 +144,12 @@ func (x *typeIndex) shape(t reflect.Type) uint64 {
 		}
 	}
 	walk(t)
-	return digest.Sum64()
+	return savedType{x.key(t), int(uint(digest.Sum64()) >> 1)}
 }
 
 // find returns this program's type with the key and shape of a saved one.
-func (x *typeIndex) find(key string, shape uint64) reflect.Type {
+func (x *typeIndex) find(saved savedType) reflect.Type {
+	key := saved.Key
 	candidates := x.declared[key]
 	if len(candidates) == 0 {
 		if x.linked == nil {
@@ -156,15 +163,15 @@ func (x *typeIndex) find(key string, shape uint64) reflect.Type {
 	if len(candidates) == 0 && strings.HasPrefix(key, "main._") {
 		refuse(Outdated, "holds a func literal that no longer compiles")
 	} else if len(candidates) == 0 {
-		refuse(Outdated, "holds a value of type %s, which this cell's program does not have", plain(key))
+		refuse(Outdated, "holds a value of type %s, which this cell's program does not have", key)
 	}
-	candidates = slices.DeleteFunc(slices.Clone(candidates), func(t reflect.Type) bool { return x.shape(t) != shape })
+	candidates = slices.DeleteFunc(slices.Clone(candidates), func(t reflect.Type) bool { return x.describe(t) != saved })
 	switch len(candidates) {
 	case 0:
-		panic(Redefined(plain(key)))
+		refuseRedefined(key)
 	case 1:
 	default:
-		refuse(Outdated, "holds a value of type %s, and several types have that name", plain(key))
+		refuse(Outdated, "holds a value of type %s, and several types have that name", key)
 	}
 	return candidates[0]
 }
@@ -196,15 +203,4 @@ func (x *typeIndex) held(t reflect.Type) heldType {
 		x.dynamics[t] = held
 	}
 	return held
-}
-
-// plain spells a key for the user, to whom the notebook's own names have no package.
-func plain(key string) string {
-	pieces := strings.Split(key, "main.")
-	for i, before := range pieces[:len(pieces)-1] {
-		if before != "" && !strings.ContainsAny(before[len(before)-1:], "*[], {(") {
-			pieces[i] += "main."
-		}
-	}
-	return strings.ReplaceAll(strings.Join(pieces, ""), "·", ".")
 }

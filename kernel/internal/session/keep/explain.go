@@ -29,8 +29,16 @@ var advice = map[carry.Cause]string{
 	carry.Unreadable:  makeAgain,
 }
 
+// reason returns a refusal's text, with types as the user spells them.
+func reason(r carry.Refusal) string {
+	if r.Cause == carry.Outdated || r.Cause == carry.LocalType {
+		return spelling(r.Text).String()
+	}
+	return r.Text
+}
+
 func refusalError(at cell.Position, name string, r carry.Refusal) error {
-	return &cell.Error{Position: at, Message: fmt.Sprintf("%s was not kept: it %s. %s", name, r.Text, strings.ReplaceAll(advice[r.Cause], "NAME", name))}
+	return &cell.Error{Position: at, Message: fmt.Sprintf("%s was not kept: it %s. %s", name, reason(r), strings.ReplaceAll(advice[r.Cause], "NAME", name))}
 }
 
 func usedEarly(name string) string {
@@ -41,7 +49,7 @@ var (
 	word    = `([\pL\pN_]+)`
 	renamed = regexp.MustCompile(strings.Join([]string{
 		`\(\*` + followPrefix + word + `\(\)\)`, `\*` + followPrefix + word + `\(\)`, followPrefix + word, `\(\*` + placePrefix + word + `\)`,
-		keptPrefix + word, alias(CarryPackage) + `\.Exit\(([^()]*)\)`,
+		keptPrefix + word, carryAlias + `\.Exit\(([^()]*)\)`,
 	}, "|"))
 	capturedUse = regexp.MustCompile(`\(\*` + capturedName + `\.` + word + `\)|\*` + capturedName + `\.` + word)
 )

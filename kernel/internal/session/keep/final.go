@@ -8,30 +8,32 @@ import (
 	"math"
 	"regexp"
 	"strings"
+
+	"github.com/takeaway/takeaway/kernel/internal/session/draft"
 )
 
 // show makes the cell's last statement show its value, if it is an expression that has one.
 // An expression with an error stays as the user wrote it, so that the compiler's message does too.
 func (p *Plan) show(last ast.Stmt) {
-	f := p.draft
+	f := &p.resolved
 	statement, ok := last.(*ast.ExprStmt)
 	if !ok {
 		return
 	}
-	p.final = f.at(statement.Pos())
+	p.final = f.At(statement.Pos())
 	wrap := func(before, after string) {
-		f.insert(statement.Pos(), "{"+before)
+		f.Insert(statement.Pos(), "{"+before)
 		if after != "" && !p.alone {
-			after = "show.Fail = " + alias(CarryPackage) + ".Fail; " + after
+			after = "show.Fail = " + carryAlias + ".Fail; " + after
 		}
-		f.insert(statement.End(), "; "+strings.ReplaceAll(after, "show.", alias(ShowPackage)+".")+"}")
+		f.Insert(statement.End(), "; "+strings.ReplaceAll(after, "show.", draft.Alias(ShowPackage)+".")+"}")
 	}
 	call, isCall := ast.Unparen(statement.X).(*ast.CallExpr)
-	result, known := f.info.Types[statement.X]
+	result, known := f.Info.Types[statement.X]
 	switch {
 	case !known || result.Type == types.Typ[types.Invalid]:
 		// Only the compiler knows the types that come from C. A call of a Go function may give nothing.
-		if !isCall || f.info.Types[call.Fun].IsType() || f.packageOf(call.Fun) == "C" {
+		if !isCall || f.Info.Types[call.Fun].IsType() || f.packageOf(call.Fun) == "C" {
 			wrap(prefix+"0 := ", "show.Values("+prefix+"0)")
 		}
 	case result.IsNil():
@@ -51,7 +53,7 @@ func (p *Plan) show(last ast.Stmt) {
 }
 
 // showValues returns the code to put before and after an expression, which is call if that is not nil.
-func showValues(f *draft, call *ast.CallExpr, values []types.Type) (before, after string) {
+func showValues(f *resolved, call *ast.CallExpr, values []types.Type) (before, after string) {
 	names := make([]string, len(values))
 	for i := range names {
 		names[i] = fmt.Sprint(prefix, i)
@@ -87,9 +89,9 @@ func calleeName(call *ast.CallExpr) string {
 }
 
 // makesError reports whether a call's error is its product, not its outcome.
-func makesError(f *draft, call *ast.CallExpr) bool {
+func makesError(f *resolved, call *ast.CallExpr) bool {
 	name := calleeName(call)
-	return f.info.Types[call.Fun].IsType() || name == "Errorf" || name == "Unwrap" || f.packageOf(call.Fun) == "errors"
+	return f.Info.Types[call.Fun].IsType() || name == "Errorf" || name == "Unwrap" || f.packageOf(call.Fun) == "errors"
 }
 
 func isGeneric(t types.Type) bool {

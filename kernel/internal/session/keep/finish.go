@@ -31,18 +31,15 @@ var ErrUnsaved = errors.New("the variables could not be saved")
 // Finish takes in what the program saved, given the error with which it ended, and returns the
 // cell's error. Unless that is nil, Program and Store stay as they were.
 func (p *Plan) Finish(dir string, ended error) error {
-	if p.draft == nil {
+	if p.Draft == nil {
 		return ended
 	}
-	report, err := carry.ReadReport(dir)
-	if err != nil && !errors.Is(err, os.ErrNotExist) && ended == nil {
-		return err
-	}
+	report := carry.ReadReport(dir)
 	switch report.Ending {
 	case carry.Failed:
 		return &cell.Error{Position: p.final, Message: report.Detail}
 	case carry.UsedEarly:
-		return &cell.Error{Position: p.firstUse[report.Detail], Message: usedEarly(report.Detail)}
+		return &cell.Error{Position: p.made[report.Detail].firstUse, Message: usedEarly(report.Detail)}
 	case carry.Unsaved:
 		if ended == nil || !p.Test { // failed tests are told only by the exit status
 			return fmt.Errorf("%w (%s)", ErrUnsaved, report.Detail)
@@ -66,10 +63,17 @@ func (p *Plan) Finish(dir string, ended error) error {
 
 // commit replaces all in the store and the program that the run could have changed.
 func (p *Plan) commit(report carry.Report) {
-	handedBackLater := filter(p.taking, p.mayHandBack)
+	taken := slices.Clone(p.Store.taken)
+	for _, d := range filter(p.taking, p.mayHandBack) {
+		var used []string
+		for _, other := range p.graph.Uses(d) {
+			used = append(used, other.Names...)
+		}
+		taken = append(taken, takenVar{d, used})
+	}
 	made := filter(p.defined, func(name string) bool { return report.Defined[name] != "" })
 	next := p.saved(report)
-	p.Program, p.Store.taken = p.Program.Replace(p.taking), slices.Concat(p.Store.taken, handedBackLater)
+	p.Program, p.Store.taken = p.Program.Replace(p.taking), taken
 	for _, name := range made {
 		if old := p.Program.Find(name); old != nil && !isVar(old) {
 			p.Notes = append(p.Notes, fmt.Sprintf("%s is a variable now, and the %s of that name is forgotten.", name, old.Kind))
@@ -121,8 +125,7 @@ func (p *Plan) mayHandBack(d *cell.Decl) bool {
 
 // lastMadeBy reports whether a var declaration was the last of the cell's lines to make a name.
 func (p *Plan) lastMadeBy(d *cell.Decl, name string) bool {
-	at, byStatement := p.madeAt[name]
-	return !byStatement || at == d.Statement.Position
+	return p.made[name] == nil || p.made[name].at == d.Statement.Position
 }
 
 // isMadeUnfit reports whether a variable is refused for what its declaration made it, rather than
@@ -147,8 +150,7 @@ func (p *Plan) saved(report carry.Report) map[string]*variable {
 		}
 	}
 	for name, key := range report.Defined {
-		typ := spelling(key)
-		next[name] = &variable{name: name, typ: typ, definitions: typ.definitions(p.pkg), olderUsers: p.older[name]}
+		next[name] = &variable{name: name, typ: spelling(key), olderUsers: p.older[name]}
 	}
 	for name, refusal := range report.Refused {
 		next[name].refusal = refusal
@@ -164,9 +166,11 @@ func (p *Plan) saved(report carry.Report) map[string]*variable {
 				v.refusal = carry.Refusal{Cause: carry.HiddenType, Text: fmt.Sprintf("has the type %s, which later cells cannot name", v.typ)}
 			}
 		}
-		for _, key := range slices.Concat(group.Types, group.Funcs) {
-			if !spelling(key).nameable() && !alwaysLinked[key] && !p.wasRestored(key) {
-				code[spelling(key)] = p.code
+		for _, l := range group.Links {
+			// If the run restored it, the code on record still links it.
+			restored := func(v *variable) bool { return slices.Contains(v.image.Links, l) }
+			if !spelling(l.Name).nameable() && !alwaysLinked[l.Name] && !slices.ContainsFunc(slices.Collect(maps.Values(p.restored)), restored) {
+				code[l.Name] = p.code
 			}
 		}
 	}
@@ -176,16 +180,6 @@ func (p *Plan) saved(report carry.Report) map[string]*variable {
 
 // alwaysLinked are the unexported types that package carry itself uses.
 var alwaysLinked = map[string]bool{"*errors.errorString": true, "errors.errorString": true}
-
-// wasRestored reports whether the run restored a type or function, which shows that the code on record still links it.
-func (p *Plan) wasRestored(key string) bool {
-	for _, v := range p.restored {
-		if slices.Contains(v.image.Types, key) || slices.Contains(v.image.Funcs, key) {
-			return true
-		}
-	}
-	return false
-}
 
 // union returns a new map with the entries of a and then of b.
 func union[K comparable, V any](a, b map[K]V) map[K]V {

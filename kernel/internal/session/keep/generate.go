@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/takeaway/takeaway/kernel/internal/session/cell"
+	"github.com/takeaway/takeaway/kernel/internal/session/draft"
 	"github.com/takeaway/takeaway/kernel/internal/session/program"
 )
 
@@ -20,7 +21,6 @@ const (
 	followPrefix  = prefix + "follow_"  // the function that returns that address once there is one
 	literalPrefix = prefix + "literal_" // the type that stands for a func literal
 	capturedName  = prefix + "captured" // its receiver
-	packagePrefix = prefix + "package_"
 
 	generatedPlace = "/*line " + program.GeneratedLabel + ":1*/"
 )
@@ -31,6 +31,13 @@ const (
 	ShowPackage  = incell + "show"
 	incell       = "github.com/takeaway/takeaway/kernel/internal/incell/"
 )
+
+var carryAlias = draft.Alias(CarryPackage)
+
+// generated returns a declaration that no user wrote.
+func generated(text string, names ...string) *cell.Decl {
+	return cell.Written(cell.Position{}, text, names...)
+}
 
 // Saves reports whether the run has any kept variables.
 func (p *Plan) Saves() bool { return !p.alone && len(p.restored)+len(p.defined)+len(p.taking) > 0 }
@@ -58,7 +65,7 @@ func (p *Plan) generate() (program.Unit, error) {
 	if len(statements) > 0 {
 		p.show(statements[len(statements)-1])
 	}
-	return p.unit()
+	return p.Draft.Unit()
 }
 
 // restoreFirst restores the kept variables before any code can use them, and keeps the var
@@ -76,7 +83,7 @@ func (p *Plan) restoreFirst(links []link) {
 	}
 	for _, name := range p.localTypes() {
 		fields["Local"] += fmt.Sprintf("%q, ", name)
-		if namesake, ok := p.pkg.Scope().Lookup(name).(*types.TypeName); ok && isConcrete(namesake) && p.holds(name) {
+		if namesake, ok := p.Pkg.Scope().Lookup(name).(*types.TypeName); ok && isConcrete(namesake) && p.Holds(name) {
 			links = append(links, typeLink(spellObject(namesake)))
 		}
 	}
@@ -89,34 +96,34 @@ func (p *Plan) restoreFirst(links []link) {
 	}
 	// Go computes the earliest variable that waits for no other. So the kept variables stand first,
 	// and then this call. It goes through an interface, which hides what it mentions from that rule.
-	restore := p.add(generated(fmt.Sprintf(`type %[1]s struct{}
+	restore := p.Add(generated(fmt.Sprintf(`type %[1]s struct{}
 var _ = interface{ restore() bool }(%[1]s{}).restore()
 func (%[1]s) restore() bool {
 %[2]s.Restore(%[2]s.Program{Main: %[1]s{},
 %[3]s})
 return true
-}`, prefix+"main", alias(CarryPackage), &text)))
-	first := func(piece *piece) bool { return p.isKept(piece.decl) || piece == restore }
-	p.pieces = append(filter(p.pieces, first), filter(p.pieces, func(piece *piece) bool { return !first(piece) })...)
+}`, prefix+"main", carryAlias, &text)))
+	first := func(piece *draft.Piece) bool { return p.isKept(piece.Decl) || piece == restore }
+	p.Pieces = append(filter(p.Pieces, first), filter(p.Pieces, func(piece *draft.Piece) bool { return !first(piece) })...)
 
 	var last []string
 	if names := p.reachedByInit(); len(names) > 0 {
-		last = append(last, fmt.Sprintf("%s.Reload(%#v)", alias(CarryPackage), names))
+		last = append(last, fmt.Sprintf("%s.Reload(%#v)", carryAlias, names))
 	}
 	for _, d := range p.taking {
 		for _, name := range variablesOf(d) {
-			last = append(last, p.define(name, p.pkg.Scope().Lookup(name).Type(), true))
+			last = append(last, p.define(name, p.Pkg.Scope().Lookup(name).Type(), true))
 		}
 	}
 	if len(last) > 0 {
-		p.add(generated("func init() {\n" + strings.Join(last, "\n") + "\n}"))
+		p.Add(generated("func init() {\n" + strings.Join(last, "\n") + "\n}"))
 	}
 }
 
 // elementTypes gives the type of the elements of each field of carry.Program.
 var elementTypes = map[string]string{
-	"Needed": alias(CarryPackage) + ".Var", "Sharing": alias(CarryPackage) + ".Var", "Exported": alias(CarryPackage) + ".Var",
-	"Funcs": alias(CarryPackage) + ".Func", "Methods": alias(CarryPackage) + ".Method",
+	"Needed": carryAlias + ".Var", "Sharing": carryAlias + ".Var", "Exported": carryAlias + ".Var",
+	"Funcs": carryAlias + ".Func", "Methods": carryAlias + ".Method",
 	"Types": "interface{}", "Code": "interface{}", "Watched": "string", "Local": "string",
 }
 
@@ -144,20 +151,20 @@ func isConcrete(name *types.TypeName) bool {
 func (p *Plan) saveLast() {
 	body := p.mainBody()
 	if testMain := p.Program.Find("TestMain"); p.Test && testMain != nil {
-		body = p.piece(testMain).nodes[0].(*ast.FuncDecl).Body
+		body = p.Piece(testMain).Nodes[0].(*ast.FuncDecl).Body
 	} else if p.Test {
-		p.add(generated(fmt.Sprintf("func TestMain(m *%s.M) {\nif m.Run() == 0 {\n%s.Save()\n}\n}", alias("testing"), alias(CarryPackage))))
+		p.Add(generated(fmt.Sprintf("func TestMain(m *%s.M) {\nif m.Run() == 0 {\n%s.Save()\n}\n}", draft.Alias("testing"), carryAlias)))
 		return
 	}
-	p.insert(body.Lbrace+1, generatedPlace+"defer "+alias(CarryPackage)+".Save();")
+	p.Insert(body.Lbrace+1, generatedPlace+"defer "+carryAlias+".Save();")
 }
 
 // saveOnExit saves them at os.Exit(0) too.
 func (p *Plan) saveOnExit() {
-	for _, piece := range p.pieces {
-		piece.inspect(func(node ast.Node, _ []ast.Node) bool {
+	for _, piece := range p.Pieces {
+		piece.Inspect(func(node ast.Node, _ []ast.Node) bool {
 			if selector, ok := node.(*ast.SelectorExpr); ok && selector.Sel.Name == "Exit" && p.packageOf(selector) == "os" {
-				p.replace(selector, alias(CarryPackage)+".Exit("+types.ExprString(selector)+")")
+				p.Replace(selector, carryAlias+".Exit("+types.ExprString(selector)+")")
 			}
 			return true
 		})
@@ -165,10 +172,10 @@ func (p *Plan) saveOnExit() {
 }
 
 // packageOf returns the path of the package that x.y takes y from, or "".
-func (f *draft) packageOf(e ast.Expr) string {
+func (f *resolved) packageOf(e ast.Expr) string {
 	if selector, ok := ast.Unparen(e).(*ast.SelectorExpr); ok {
 		id, _ := selector.X.(*ast.Ident)
-		if name, ok := f.info.Uses[id].(*types.PkgName); ok {
+		if name, ok := f.Info.Uses[id].(*types.PkgName); ok {
 			return name.Imported().Path()
 		}
 	}

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/takeaway/takeaway/kernel/internal/session/draft"
 )
 
 // What the package does to whole cells is tested through sessions, with the real compiler.
@@ -29,7 +31,7 @@ func TestSpelling(t *testing.T) {
 		if c.spelling.nameable() {
 			source = c.spelling.source()
 		}
-		for _, imp := range aliasesIn(source) {
+		for _, imp := range draft.AliasesIn(source) {
 			source, paths = strings.ReplaceAll(source, imp.Name, "P"), append(paths, imp.Path)
 		}
 		if c.spelling.String() != c.shown || source != c.source || !slices.Equal(paths, c.paths) || !slices.Equal(c.spelling.ownNames(), c.ownNames) {
@@ -39,7 +41,7 @@ func TestSpelling(t *testing.T) {
 }
 
 func TestExplain(t *testing.T) {
-	got := Explain(`_takeaway_kept_名 + (*_takeaway_follow_n()), *_takeaway_follow_m(), (*_takeaway_captured.i), ` + alias(CarryPackage) + `.Exit(os.Exit)`)
+	got := Explain(`_takeaway_kept_名 + (*_takeaway_follow_n()), *_takeaway_follow_m(), (*_takeaway_captured.i), ` + carryAlias + `.Exit(os.Exit)`)
 	if want := `名 + n, m, i, os.Exit`; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}

@@ -56,14 +56,8 @@ func (s Store) links(v *variable) []link {
 	if v.image == nil {
 		return links
 	}
-	for field, names := range map[string][]string{"Types": v.image.Types, "Funcs": v.image.Funcs, "Exported": v.image.Exported} {
-		for _, name := range names {
-			links = append(append(links, link{field: field, name: spelling(name)}), s.code[spelling(name)]...)
-		}
-	}
-	for _, name := range v.image.Methods {
-		dot := strings.LastIndexByte(name, '.')
-		links = append(links, link{"Methods", spelling(name[:dot]), name[dot+1:]})
+	for _, l := range v.image.Links {
+		links = append(append(links, link{l.Field, spelling(l.Name), l.Method}), s.code[l.Name]...)
 	}
 	return links
 }
@@ -89,19 +83,19 @@ func (s Store) declare(v *variable) *cell.Decl {
 // try checks the draft with some links in it, to learn which of them compile.
 func (p *Plan) try(links []link) error {
 	links = filter(distinct(links), func(l link) bool { return !p.valid[l] && l.expression().nameable() })
-	count := len(p.pieces)
+	count := len(p.Pieces)
 	for _, l := range links {
-		p.add(&cell.Decl{Parts: []cell.Fragment{cell.Generated("var _ = " + l.expression().source())}})
+		p.Add(&cell.Decl{Parts: []cell.Fragment{cell.Generated("var _ = " + l.expression().source())}})
 	}
-	if err := p.check(); err != nil {
+	if err := p.Check(); err != nil {
 		return err
 	}
-	for i, piece := range p.pieces[count:] {
+	for i, piece := range p.Pieces[count:] {
 		// What was a function or a method may be a variable or a field by now.
-		value := p.info.Types[piece.nodes[0].(*ast.GenDecl).Specs[0].(*ast.ValueSpec).Values[0]]
-		p.valid[links[i]] = len(piece.faults) == 0 && !value.Addressable() && value.Value == nil
+		value := p.Info.Types[piece.Nodes[0].(*ast.GenDecl).Specs[0].(*ast.ValueSpec).Values[0]]
+		p.valid[links[i]] = len(piece.Faults) == 0 && !value.Addressable() && value.Value == nil
 	}
-	p.pieces = p.pieces[:count]
+	p.Pieces = p.Pieces[:count]
 	return nil
 }
 
@@ -112,19 +106,19 @@ func (p *Plan) try(links []link) error {
 // later cell can name that type, and the linker drops it, or its methods, unless code that makes
 // such a value is linked. Whatever made it, this file led to it. So a later program that mentions
 // each imported function, method, variable and type that this one uses has the type.
-func (f *draft) ownLinks() (funcs, exported, code []link) {
-	for _, piece := range f.pieces {
-		piece.inspect(func(node ast.Node, stack []ast.Node) bool {
+func (f *resolved) ownLinks() (funcs, exported, code []link) {
+	for _, piece := range f.Pieces {
+		piece.Inspect(func(node ast.Node, stack []ast.Node) bool {
 			id, _ := node.(*ast.Ident)
-			object := f.info.Uses[id]
+			object := f.Info.Uses[id]
 			if object == nil || object.Pkg() == nil && id.Name != "Error" {
 				return true
 			}
-			value, imported := f.valueOf(id, object), f.isImported(object)
+			value, imported := f.valueOf(id, object), f.IsImported(object)
 			switch object := object.(type) {
 			case *types.Func:
 				selector, _ := stack[len(stack)-1].(*ast.SelectorExpr)
-				method := f.info.Selections[selector]
+				method := f.Info.Selections[selector]
 				if object.Signature().Recv() == nil {
 					method = nil
 				}
@@ -132,7 +126,7 @@ func (f *draft) ownLinks() (funcs, exported, code []link) {
 					funcs = append(funcs, funcLink(value, object, method))
 				}
 				// A call of an interface's method keeps that method in every type, the libraries' too.
-				imported = object.Pkg() != f.pkg || method != nil && types.IsInterface(method.Recv())
+				imported = object.Pkg() != f.Pkg || method != nil && types.IsInterface(method.Recv())
 			case *types.Var:
 				if value = "&" + value; imported {
 					exported = append(exported, link{field: "Exported", name: value[1:]})
@@ -148,7 +142,7 @@ func (f *draft) ownLinks() (funcs, exported, code []link) {
 			return true
 		})
 	}
-	for _, pkg := range f.pkg.Imports() {
+	for _, pkg := range f.Pkg.Imports() {
 		for _, name := range pkg.Scope().Names() {
 			// Those that errors.New made, as most are, carry finds by itself.
 			if v, ok := pkg.Scope().Lookup(name).(*types.Var); ok && strings.HasPrefix(name, "Err") && !types.IsInterface(v.Type()) {
@@ -160,12 +154,12 @@ func (f *draft) ownLinks() (funcs, exported, code []link) {
 }
 
 // valueOf spells what an identifier names, with its type arguments, or for a method with its receiver's type.
-func (f *draft) valueOf(id *ast.Ident, object types.Object) spelling {
+func (f *resolved) valueOf(id *ast.Ident, object types.Object) spelling {
 	if method, ok := object.(*types.Func); ok && method.Signature().Recv() != nil {
 		return "(" + spell(method.Signature().Recv().Type()) + ")." + spelling(id.Name)
 	}
 	name := spellObject(object)
-	if instance, ok := f.info.Instances[id]; ok {
+	if instance, ok := f.Info.Instances[id]; ok {
 		var arguments []string
 		for t := range instance.TypeArgs.Types() {
 			arguments = append(arguments, string(spell(t)))
@@ -204,9 +198,9 @@ func isCalled(node ast.Node, stack []ast.Node) bool {
 }
 
 // localTypes returns the names of the types that are declared inside functions.
-func (f *draft) localTypes() (names []string) {
-	for _, object := range f.info.Defs {
-		if name, ok := object.(*types.TypeName); ok && name.Parent() != f.pkg.Scope() {
+func (f *resolved) localTypes() (names []string) {
+	for _, object := range f.Info.Defs {
+		if name, ok := object.(*types.TypeName); ok && name.Parent() != f.Pkg.Scope() {
 			if _, isParameter := name.Type().(*types.TypeParam); !isParameter {
 				names = append(names, name.Name())
 			}

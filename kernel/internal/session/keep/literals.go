@@ -11,6 +11,7 @@ import (
 
 	"github.com/takeaway/takeaway/kernel/internal/incell/carry"
 	"github.com/takeaway/takeaway/kernel/internal/session/cell"
+	"github.com/takeaway/takeaway/kernel/internal/session/draft"
 )
 
 // Nothing at run time tells what a closure has captured, and its code ends with its process. So a
@@ -27,14 +28,14 @@ import (
 // rewriteLiterals rewrites the func literals in the draft, but for those that are called on the spot.
 func (p *Plan) rewriteLiterals() {
 	local := p.localTypes()
-	for _, piece := range slices.Clone(p.pieces) {
-		if len(piece.faults) > 0 {
+	for _, piece := range slices.Clone(p.Pieces) {
+		if slices.ContainsFunc(piece.Faults, func(e types.Error) bool { return !isUnused(e) }) {
 			continue // the compiler is to see what the user wrote
 		}
-		for _, node := range piece.nodes {
+		for _, node := range piece.Nodes {
 			r := rewriter{p, piece, local, nil}
-			if function, ok := node.(*ast.FuncDecl); ok && p.info.Defs[function.Name] != nil {
-				signature := p.info.Defs[function.Name].Type().(*types.Signature)
+			if function, ok := node.(*ast.FuncDecl); ok && p.Info.Defs[function.Name] != nil {
+				signature := p.Info.Defs[function.Name].Type().(*types.Signature)
 				r.parameters = slices.Concat(slices.Collect(signature.RecvTypeParams().TypeParams()), slices.Collect(signature.TypeParams().TypeParams()))
 			}
 			r.rewrite(node, nil)
@@ -45,7 +46,7 @@ func (p *Plan) rewriteLiterals() {
 // A rewriter rewrites the literals in one declaration.
 type rewriter struct {
 	*Plan
-	piece      *piece
+	piece      *draft.Piece
 	local      []string           // the types declared inside functions
 	parameters []*types.TypeParam // of the declaration
 }
@@ -55,8 +56,8 @@ func (r rewriter) rewrite(root ast.Node, captured []types.Object) {
 	ast.PreorderStack(root, nil, func(node ast.Node, stack []ast.Node) bool {
 		switch node := node.(type) {
 		case *ast.Ident:
-			if object := r.info.Uses[node]; slices.Contains(captured, object) {
-				r.replace(node, reference(object, captured))
+			if object := r.Info.Uses[node]; slices.Contains(captured, object) {
+				r.Replace(node, reference(object, captured))
 			}
 		case *ast.FuncLit:
 			return node == root || isCalled(node, stack) || !r.extract(node, captured)
@@ -94,15 +95,15 @@ func constantSource(c *types.Const) string {
 // false if the literal needs a type that cannot be named outside its function.
 func (r rewriter) captures(literal *ast.FuncLit) (captured []types.Object, ok bool) {
 	movable := func(t types.Type) bool { return spell(t).nameable() && !overlap(spell(t).ownNames(), r.local) }
-	ok = len(r.parameters) == 0 || movable(r.info.TypeOf(literal))
+	ok = len(r.parameters) == 0 || movable(r.Info.TypeOf(literal))
 	for _, parameter := range r.parameters {
 		ok = ok && parameter.Obj().Name() != "_"
 	}
 	for node := range ast.Preorder(literal) {
 		id, _ := node.(*ast.Ident)
-		object := r.info.Uses[id]
-		if object == nil || object.Parent() == nil || object.Pkg() != r.pkg || slices.Contains(captured, object) ||
-			literal.Pos() <= object.Pos() && object.Pos() < literal.End() || object.Parent() == r.pkg.Scope() && !r.isLocalToCell(object) {
+		object := r.Info.Uses[id]
+		if object == nil || object.Parent() == nil || object.Pkg() != r.Pkg || slices.Contains(captured, object) ||
+			literal.Pos() <= object.Pos() && object.Pos() < literal.End() || object.Parent() == r.Pkg.Scope() && !r.isLocalToCell(object) {
 			continue
 		}
 		switch object.(type) {
@@ -122,7 +123,7 @@ func (r rewriter) captures(literal *ast.FuncLit) (captured []types.Object, ok bo
 // cells' statements were one function. A declared function, and a var that may be handed back, go by name.
 func (r rewriter) isLocalToCell(object types.Object) bool {
 	own := filter(r.taking, func(d *cell.Decl) bool { return slices.Contains(r.cell.Decls, d) })
-	if r.piece.decl != r.Main && !slices.Contains(own, r.piece.decl) {
+	if r.piece.Decl != r.Main && !slices.Contains(own, r.piece.Decl) {
 		return false
 	}
 	if name, kept := strings.CutPrefix(object.Name(), keptPrefix); kept {
@@ -150,7 +151,7 @@ func (r rewriter) extract(literal *ast.FuncLit, outer []types.Object) bool {
 	}
 	r.rewrite(literal, captured)
 	from := literal.Type.Params.Pos()
-	body := r.place(from) + r.cut(from, literal.End())
+	body := r.Place(from) + r.Cut(from, literal.End())
 
 	name := fmt.Sprintf("%s%.6x", literalPrefix, sha256.Sum256([]byte(parameters+fields+body)))
 	instance, value := name, carry.LiteralMethod
@@ -158,17 +159,17 @@ func (r rewriter) extract(literal *ast.FuncLit, outer []types.Object) bool {
 	if len(r.parameters) > 0 {
 		// Generic code would wrap the method value in a closure of its own, unless it comes from an interface.
 		instance, value = name+"["+arguments+"]", "bind()"
-		signature := strings.TrimPrefix(spell(r.info.TypeOf(literal)).source(), "func")
+		signature := strings.TrimPrefix(spell(r.Info.TypeOf(literal)).source(), "func")
 		text = fmt.Sprintf("type %s[%s] struct{ %s}\nfunc (%s %s) bind() func%s { return interface{ %s%[6]s }(&%[4]s).%[7]s }\n",
 			name, parameters, fields, capturedName, instance, signature, carry.LiteralMethod)
 	} else {
 		r.funcs = append(r.funcs, link{"Methods", spelling(mainPath + "." + name), carry.LiteralMethod})
 	}
 	text += fmt.Sprintf("func (%s %s) %s%s", capturedName, instance, carry.LiteralMethod, body)
-	r.replace(literal, fmt.Sprintf("(%s{%s}.%s)", instance, addresses, value))
-	if !r.holds(name) {
-		r.add(generated(text, name))
-		r.literals = append(r.literals, cell.Written(r.at(literal.Pos()), variableNames(text), name))
+	r.Replace(literal, fmt.Sprintf("(%s{%s}.%s)", instance, addresses, value))
+	if !r.Holds(name) {
+		r.Add(generated(text, name))
+		r.literals = append(r.literals, cell.Written(r.At(literal.Pos()), variableNames(text), name))
 	}
 	return true
 }

@@ -3,7 +3,6 @@ package keep
 import (
 	"fmt"
 	"go/token"
-	"go/types"
 	"maps"
 	"regexp"
 	"slices"
@@ -11,15 +10,12 @@ import (
 
 	"github.com/takeaway/takeaway/kernel/internal/incell/carry"
 	"github.com/takeaway/takeaway/kernel/internal/session/cell"
+	"github.com/takeaway/takeaway/kernel/internal/session/draft"
 	"github.com/takeaway/takeaway/kernel/internal/session/program"
 )
 
 // An Environment is what planning needs of the toolchain.
-type Environment interface {
-	program.Catalog
-	// Packages returns those of the given packages that can be read.
-	Packages(paths []string) []*types.Package
-}
+type Environment = draft.Environment
 
 // A Plan is how to run a cell. Its Program and Store are what is remembered once the cell has
 // compiled or, for a cell in the short form, once Finish has taken in its variables.
@@ -36,7 +32,7 @@ type Plan struct {
 	varLines []*cell.Decl // the var declarations that run as statements
 	defined  []string     // the names that the statements make
 
-	*draft
+	resolved
 	graph    program.Unit             // all that the cell could reach: declarations, literals and kept variables
 	variable map[*cell.Decl]*variable // those of the graph's declarations that stand for kept variables
 	older    map[string][]cell.Position
@@ -103,7 +99,7 @@ func (p *Plan) make(before program.Program, c *cell.Cell) error {
 		}
 		again = p.setAsideBroken()
 	}
-	p.noteBroken(before.Faults())
+	p.Notes = append(p.Notes, p.Program.BrokenSince(before)...)
 	if !usesKept {
 		p.warnOfRecomputed(p.reach(false))
 		return p.Complete(p.env)
@@ -114,26 +110,17 @@ func (p *Plan) make(before program.Program, c *cell.Cell) error {
 // handBack returns each var that was taken over to its declaration, if a name that its initialiser
 // used has changed.
 func (p *Plan) handBack(changed []string) {
-	if len(changed) == 0 {
-		return
-	}
-	all := p.Program.Whole(p.Store.taken...)
-	for _, d := range p.Store.taken {
-		used := all.Uses(d)
-		i := slices.IndexFunc(changed, func(name string) bool {
-			return slices.ContainsFunc(used, func(u *cell.Decl) bool { return refersTo(u, name) || u != d && u.Names[0] == name })
-		})
-		if i < 0 {
-			continue
-		}
-		for _, name := range d.Names {
-			if v := p.Store.vars[name]; v != nil && v.changed {
-				p.Notes = append(p.Notes, fmt.Sprintf("%s was redefined, so var %s is computed afresh, without the changes that cells had made to it.",
-					strings.Replace(changed[i], "~", ".", 1), name))
+	for ; len(changed) > 0; changed = changed[1:] {
+		for _, d := range filter(p.Store.taken, func(d takenVar) bool { return slices.Contains(d.used, changed[0]) }) {
+			for _, name := range d.Names {
+				if v := p.Store.vars[name]; v != nil && v.changed {
+					p.Notes = append(p.Notes, fmt.Sprintf("%s has a new definition, so var %s is computed afresh, without the changes that cells had made to it.",
+						strings.Replace(changed[0], "~", ".", 1), name))
+				}
 			}
+			recomputed := filter(p.Program.Decls(), func(other *cell.Decl) bool { return overlap(other.Names, d.Names) })
+			p.Store, p.Program, changed = p.Store.Remove(d.Names...), p.Program.Replace(recomputed, d.Decl), slices.Concat(changed, d.Names)
 		}
-		sameVar := filter(p.Program.Decls(), func(other *cell.Decl) bool { return overlap(other.Names, d.Names) })
-		p.Store, p.Program = p.Store.Remove(d.Names...), p.Program.Replace(sameVar, d)
 	}
 }
 
@@ -220,38 +207,26 @@ func (p *Plan) reach(short bool, more ...*cell.Decl) []*cell.Decl {
 
 // setAsideBroken sets aside the older declarations that do not compile, and reports whether there were any.
 func (p *Plan) setAsideBroken() (found bool) {
-	if p.blind || p.OtherSource {
+	if p.Blind || p.OtherSource {
 		return false // the faults may be the checker's
 	}
-	for _, piece := range p.pieces {
-		switch d := piece.decl; {
-		case len(piece.faults) == 0 || d == p.Main || d == p.Store.main || slices.Contains(p.cell.Decls, d):
+	for _, piece := range p.Pieces {
+		switch d := piece.Decl; {
+		case len(piece.Faults) == 0 || d == p.Main || d == p.Store.main || slices.Contains(p.cell.Decls, d):
 		case slices.Contains(p.Store.literals, d):
 			found, p.Store.literals = true, filter(p.Store.literals, func(other *cell.Decl) bool { return other != d })
 		case d.Kind != token.ILLEGAL: // not one that this package wrote
-			fault := piece.faults[0]
-			found, p.Program = true, p.Program.Break(d, cell.Error{Position: p.at(fault.Pos), Message: Explain(fault.Msg)})
+			fault := piece.Faults[0]
+			found, p.Program = true, p.Program.Break(d, cell.Error{Position: p.At(fault.Pos), Message: Explain(fault.Msg)})
 		}
 	}
 	return found
 }
 
-func (p *Plan) noteBroken(known []program.Fault) {
-	var broken []string
-	for _, fault := range p.Program.Faults() {
-		if !slices.ContainsFunc(known, func(old program.Fault) bool { return old.Name == fault.Name }) {
-			broken = append(broken, fmt.Sprintf("\n  %s (%s, line %d: %s)", fault.Name, fault.Label, fault.Line, fault.Message))
-		}
-	}
-	if len(broken) > 0 {
-		p.Notes = append(p.Notes, "These no longer compile, and will fail where they are used, until you mend them or forget them with %rm:"+strings.Join(broken, ""))
-	}
-}
-
 func (p *Plan) warnOfRecomputed(reached []*cell.Decl) {
 	for _, d := range reached {
 		if refusal, ok := p.Store.recomputed[d]; ok && p.Runs {
-			p.Warnings = append(p.Warnings, fmt.Sprintf("var %s is computed again: it could not be kept, since it %s.", strings.Join(d.Names, ", "), refusal.Text))
+			p.Warnings = append(p.Warnings, fmt.Sprintf("var %s is computed again: it could not be kept, since it %s.", strings.Join(d.Names, ", "), reason(refusal)))
 		}
 	}
 }
@@ -260,14 +235,14 @@ func (p *Plan) warnOfRecomputed(reached []*cell.Decl) {
 func (p *Plan) rewrite() error {
 	p.Short = p.isShort()
 	p.Runs = p.Runs || p.Short
-	faulty := filter(p.cell.Decls, func(d *cell.Decl) bool { return len(p.piece(d).faults) > 0 }) // for the compiler to explain
+	faulty := filter(p.cell.Decls, func(d *cell.Decl) bool { return len(p.Piece(d).Faults) > 0 }) // for the compiler to explain
 	reached := p.reach(p.Short, faulty...)
 	p.warnOfRecomputed(reached)
-	p.pieces = filter(p.pieces, func(piece *piece) bool { return piece.decl == p.Main || slices.Contains(reached, piece.decl) })
+	p.Pieces = filter(p.Pieces, func(piece *draft.Piece) bool { return piece.Decl == p.Main || slices.Contains(reached, piece.Decl) })
 
 	p.restored, p.needed = map[string]*variable{}, map[string]cell.Position{}
-	for _, piece := range p.pieces {
-		maps.Copy(p.needed, piece.variables) // func main is last, and the best place to name
+	for _, piece := range p.Pieces {
+		maps.Copy(p.needed, p.named[piece.Decl]) // func main is last, and the best place to name
 	}
 	for _, d := range filter(reached, p.isKept) {
 		v := p.variable[d]
@@ -275,7 +250,7 @@ func (p *Plan) rewrite() error {
 		if at, needed := p.needed[v.name]; needed && refusal.Cause != 0 {
 			return refusalError(at, v.name, refusal)
 		} else if refusal.Cause != 0 {
-			p.pieces = filter(p.pieces, func(piece *piece) bool { return piece.decl != d })
+			p.Pieces = filter(p.Pieces, func(piece *draft.Piece) bool { return piece.Decl != d })
 		} else if p.Runs {
 			p.restored[v.name] = v
 		}
@@ -289,20 +264,8 @@ func (p *Plan) rewrite() error {
 
 // refusal says why a kept variable cannot be restored in this cell, if that is so.
 func (p *Plan) refusal(v *variable) carry.Refusal {
-	if v.refusal.Cause != 0 {
-		return v.refusal
+	if v.refusal.Cause == 0 && !p.valid[typeLink(v.typ)] && !p.Blind {
+		return carry.Refusal{Cause: carry.Outdated, Text: fmt.Sprintf("holds a value of type %s, which is no longer declared", string(v.typ))}
 	}
-	now := v.typ.definitions(p.pkg)
-	for _, name := range slices.Sorted(maps.Keys(v.definitions)) {
-		switch definition, ok := now[name]; {
-		case !ok && p.Program.Find(name) == nil:
-			return carry.Refusal{Cause: carry.Outdated, Text: "holds a value of type " + name + ", which is no longer declared"}
-		case ok && definition != v.definitions[name] && !p.blind:
-			return carry.Redefined(name)
-		}
-	}
-	if !p.valid[typeLink(v.typ)] && !p.blind {
-		return carry.Redefined(v.typ.String())
-	}
-	return carry.Refusal{}
+	return v.refusal
 }

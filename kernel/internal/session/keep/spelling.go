@@ -1,7 +1,6 @@
 package keep
 
 import (
-	"encoding/hex"
 	"go/parser"
 	"go/token"
 	"go/types"
@@ -12,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/takeaway/takeaway/kernel/internal/session/cell"
+	"github.com/takeaway/takeaway/kernel/internal/session/draft"
 )
 
 // A spelling is a Go type or expression in which each package-level name follows its package's
@@ -86,53 +86,12 @@ func (s spelling) ownNames() (names []string) {
 	return names
 }
 
-// definitions describes the notebook's types that a value of type s is made of, so that a change
-// to any of them shows. Methods are no part of that, not even an interface's.
-func (s spelling) definitions(pkg *types.Package) map[string]string {
-	found := map[string]string{}
-	for names := s.ownNames(); len(names) > 0; names = names[1:] {
-		object, ok := pkg.Scope().Lookup(names[0]).(*types.TypeName)
-		if _, seen := found[names[0]]; seen || !ok {
-			continue
-		}
-		definition := spell(object.Type().Underlying())
-		if alias, ok := object.Type().(*types.Alias); ok {
-			definition = "= " + spell(alias.Rhs())
-		} else if types.IsInterface(object.Type()) {
-			definition = "interface"
-		}
-		found[names[0]] = synonyms.ReplaceAllStringFunc(string(definition), func(word string) string { return synonymOf[word] })
-		names = append(names, definition.ownNames()...)
-	}
-	return found
-}
-
-var (
-	synonyms  = regexp.MustCompile(`\b(byte|rune|any)\b`)
-	synonymOf = map[string]string{"byte": "uint8", "rune": "int32", "any": "interface{}"}
-)
-
-// alias returns generated code's own name for a package, which no name of the user's hides. It
-// holds the path, so it means the same in every cell.
-func alias(path string) string { return packagePrefix + hex.EncodeToString([]byte(path)) }
-
-var aliasPattern = regexp.MustCompile(packagePrefix + `([0-9a-f]+)`)
-
-// aliasesIn returns the imports that generated code needs.
-func aliasesIn(text string) (imports []cell.Import) {
-	for _, match := range aliasPattern.FindAllStringSubmatch(text, -1) {
-		path, _ := hex.DecodeString(match[1])
-		imports = append(imports, cell.Import{Name: match[0], Path: string(path)})
-	}
-	return imports
-}
-
 // source turns a nameable spelling into Go.
 func (s spelling) source() string {
 	return s.replace(func(path, name string) string {
 		if path == mainPath {
 			return name
 		}
-		return alias(path) + "." + name
+		return draft.Alias(path) + "." + name
 	})
 }

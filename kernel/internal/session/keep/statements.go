@@ -11,7 +11,7 @@ import (
 	"github.com/takeaway/takeaway/kernel/internal/session/cell"
 )
 
-func (p *Plan) mainBody() *ast.BlockStmt { return p.piece(p.Main).nodes[0].(*ast.FuncDecl).Body }
+func (p *Plan) mainBody() *ast.BlockStmt { return p.Piece(p.Main).Nodes[0].(*ast.FuncDecl).Body }
 
 // statements returns the cell's statements outside functions, which the draft has in its func main.
 func (p *Plan) statements() (found []ast.Stmt) {
@@ -25,7 +25,7 @@ func (p *Plan) statements() (found []ast.Stmt) {
 	var collect func([]ast.Stmt)
 	collect = func(list []ast.Stmt) {
 		for _, statement := range list {
-			if block, isBlock := statement.(*ast.BlockStmt); starts[p.at(statement.Pos())] {
+			if block, isBlock := statement.(*ast.BlockStmt); starts[p.At(statement.Pos())] {
 				found = append(found, statement)
 			} else if isBlock {
 				collect(block.List) // openBlocks has put them there
@@ -58,11 +58,16 @@ func isVarLine(statement ast.Stmt) bool {
 	return ok
 }
 
-func (f *draft) typeOf(id *ast.Ident) types.Type {
-	if object := f.info.ObjectOf(id); object != nil {
+func (f *resolved) typeOf(id *ast.Ident) types.Type {
+	if object := f.Info.ObjectOf(id); object != nil {
 		return object.Type()
 	}
 	return types.Typ[types.Invalid]
+}
+
+// isUnused reports whether a fault in func main is of the kind that the rewriting itself mends.
+func isUnused(fault types.Error) bool {
+	return strings.Contains(fault.Msg, "and not used") || strings.HasSuffix(fault.Msg, "is not used")
 }
 
 // checkDefinitions refuses a statement that could not mean what it seems to.
@@ -70,13 +75,13 @@ func (p *Plan) checkDefinitions() error {
 	for _, statement := range p.statements() {
 		for labelled, ok := statement.(*ast.LabeledStmt); ok; labelled, ok = labelled.Stmt.(*ast.LabeledStmt) {
 			if names := definedBy(labelled.Stmt); len(names) > 0 {
-				return &cell.Error{Position: p.at(names[0].Pos()), Message: fmt.Sprintf(
+				return &cell.Error{Position: p.At(names[0].Pos()), Message: fmt.Sprintf(
 					"%s cannot be kept from a line that has a label: put a semicolon after the label", names[0].Name)}
 			}
 		}
 		for _, id := range definedBy(statement) {
 			if d := p.Program.Find(id.Name); d != nil && d.Kind == token.TYPE {
-				return &cell.Error{Position: p.at(id.Pos()), Message: fmt.Sprintf(
+				return &cell.Error{Position: p.At(id.Pos()), Message: fmt.Sprintf(
 					"%s is a type: give the variable another name, or forget the type with %%rm %[1]s", id.Name)}
 			}
 		}
@@ -89,7 +94,7 @@ func (p *Plan) checkDefinitions() error {
 // of the others forbid that.
 func (p *Plan) openBlocks() error {
 	for opened := map[int]bool{}; ; {
-		if err := p.check(); err != nil {
+		if err := p.Check(); err != nil {
 			return err
 		}
 		statements, inScope, next := p.statements(), map[string]bool{}, -1
@@ -99,11 +104,13 @@ func (p *Plan) openBlocks() error {
 			}
 			names := definedBy(statement)
 			old := filter(names, func(id *ast.Ident) bool { return inScope[id.Name] })
-			faulty := slices.ContainsFunc(p.piece(p.Main).faults, func(e types.Error) bool { return statement.Pos() <= e.Pos && e.Pos < statement.End() })
+			faulty := slices.ContainsFunc(p.Piece(p.Main).Faults, func(e types.Error) bool {
+				return statement.Pos() <= e.Pos && e.Pos < statement.End() && !isUnused(e)
+			})
 			if len(old) > 0 && (len(old) == len(names) || isVarLine(statement) || faulty && next < 0) {
 				next, opened[i] = i, true
-				p.insert(statement.Pos(), generatedPlace+"{")
-				p.insert(p.mainBody().Rbrace, "}")
+				p.Insert(statement.Pos(), generatedPlace+"{")
+				p.Insert(p.mainBody().Rbrace, "}")
 				clear(inScope)
 			}
 			for _, id := range names {
@@ -122,15 +129,15 @@ func (p *Plan) defineKept(statements []ast.Stmt) {
 		var code strings.Builder
 		for _, id := range definedBy(statement) {
 			code.WriteString("; " + p.define(id.Name, p.typeOf(id), isVarLine(statement)))
-			if followed := p.followers[id.Name]; followed != "" && p.holds(followPrefix+id.Name) {
+			if p.Holds(followPrefix + id.Name) {
 				place := "nil"
-				if followed == spellVariable(p.typeOf(id)) {
+				if spellVariable(p.made[id.Name].typ) == spellVariable(p.typeOf(id)) {
 					place = "&" + id.Name
 				}
 				fmt.Fprintf(&code, "; %s = %s", placePrefix+id.Name, place)
 			}
 		}
-		p.insert(statement.End(), code.String())
+		p.Insert(statement.End(), code.String())
 	}
 }
 
@@ -139,10 +146,5 @@ func (p *Plan) define(name string, t types.Type, declared bool) string {
 	if p.alone {
 		return "_ = " + name
 	}
-	return fmt.Sprintf("%s.Define(%q, &%[2]s, %q, %v)", alias(CarryPackage), name, string(spellVariable(t)), declared)
-}
-
-// holds reports whether the draft has the declaration of a name.
-func (f *draft) holds(name string) bool {
-	return slices.ContainsFunc(f.pieces, func(piece *piece) bool { return slices.Contains(piece.decl.Names, name) })
+	return fmt.Sprintf("%s.Define(%q, &%[2]s, %q, %v)", carryAlias, name, string(spellVariable(t)), declared)
 }

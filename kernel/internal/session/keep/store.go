@@ -2,7 +2,7 @@
 // rules in docs/short-form.md.
 //
 // A Store remembers each kept variable's type and the file that holds its value. A Plan (plan.go)
-// sorts a cell's lines (lines.go), type-checks what the cell may reach (draft.go), finds which names
+// sorts a cell's lines (lines.go), has package draft type-check what the cell may reach, finds which names
 // mean kept variables (names.go), and rewrites the file to restore and save them (generate.go,
 // literals.go). The saving and restoring themselves are done inside the cell's program, by package
 // carry. What that reports makes the next Store (finish.go).
@@ -16,31 +16,35 @@ import (
 
 	"github.com/takeaway/takeaway/kernel/internal/incell/carry"
 	"github.com/takeaway/takeaway/kernel/internal/session/cell"
+	"github.com/takeaway/takeaway/kernel/internal/session/draft"
 )
 
 // A Store holds a notebook's kept variables, as an immutable value. The zero value is empty.
 type Store struct {
 	vars map[string]*variable
 	// taken holds the var declarations that were taken over, and that a redefinition hands back.
-	taken []*cell.Decl
+	taken []takenVar
 	// recomputed holds the program's var declarations whose values could not be kept, and why.
 	recomputed map[*cell.Decl]carry.Refusal
 	// literals holds the declarations that stand for the func literals in kept values.
 	literals []*cell.Decl
 	// code gives, for each saved type or function that no cell can name, code that makes the linker keep it.
-	code map[spelling][]link
+	code map[string][]link
 	main *cell.Decl // the latest func main, which a statement may call
+}
+
+type takenVar struct {
+	*cell.Decl
+	used []string // the names that went into its value
 }
 
 // A variable has either an image or a refusal.
 type variable struct {
-	name string
-	typ  spelling
-	// definitions are those of the notebook's own types in typ when the value was saved.
-	definitions map[string]string
-	image       *carry.Group
-	refusal     carry.Refusal
-	changed     bool // since its var declaration computed it
+	name    string
+	typ     spelling
+	image   *carry.Group
+	refusal carry.Refusal
+	changed bool // since its var declaration computed it
 	// olderUsers are the declarations that used the name before it was that of a kept variable.
 	// Where they meant a package or one of Go's own names, they still do.
 	olderUsers []cell.Position
@@ -51,7 +55,7 @@ func (s Store) Listing() (lines []string) {
 	for name, v := range s.vars {
 		line := name + " " + v.typ.String()
 		if v.refusal.Cause != 0 {
-			line += " (not kept: it " + v.refusal.Text + ")"
+			line += " (not kept: it " + reason(v.refusal) + ")"
 		}
 		lines = append(lines, line)
 	}
@@ -72,7 +76,7 @@ func (s Store) Declarations() (decls []*cell.Decl, imports []cell.Import) {
 	for _, name := range slices.Sorted(maps.Keys(s.vars)) {
 		if typ := s.vars[name].typ; typ.nameable() {
 			text := "var " + name + " " + typ.source()
-			decls, imports = append(decls, cell.Written(cell.Position{}, text, name)), append(imports, aliasesIn(text)...)
+			decls, imports = append(decls, cell.Written(cell.Position{}, text, name)), append(imports, draft.AliasesIn(text)...)
 		}
 	}
 	return decls, imports
@@ -84,13 +88,13 @@ func (s Store) Remove(names ...string) Store {
 	for _, name := range names {
 		delete(s.vars, name)
 	}
-	s.taken = slices.DeleteFunc(slices.Clone(s.taken), func(d *cell.Decl) bool { return overlap(d.Names, names) })
+	s.taken = slices.DeleteFunc(slices.Clone(s.taken), func(d takenVar) bool { return overlap(d.Names, names) })
 	return s
 }
 
 // isTaken reports whether a kept variable may yet be handed back to its declaration.
 func (s Store) isTaken(name string) bool {
-	return slices.ContainsFunc(s.taken, func(d *cell.Decl) bool { return slices.Contains(d.Names, name) })
+	return slices.ContainsFunc(s.taken, func(d takenVar) bool { return slices.Contains(d.Names, name) })
 }
 
 // Sweep deletes every file in dir but the store's images. Earlier stores are of no use after that.

@@ -104,6 +104,20 @@ func (p Program) Faults() (faults []Fault) {
 	return faults
 }
 
+// BrokenSince returns a note on the declarations that p has set aside and an earlier program had not, if any.
+func (p Program) BrokenSince(earlier Program) []string {
+	var list string
+	for _, fault := range p.Faults() {
+		if !slices.ContainsFunc(earlier.Faults(), func(old Fault) bool { return old.Name == fault.Name }) {
+			list += fmt.Sprintf("\n  %s (%s, line %d: %s)", fault.Name, fault.Label, fault.Line, fault.Message)
+		}
+	}
+	if list == "" {
+		return nil
+	}
+	return []string{"These no longer compile, and will fail where they are used, until you mend them or forget them with %rm:" + list}
+}
+
 // Missing returns the fault of the declaration whose absence a compiler's message complains of.
 func (p Program) Missing(message string) (Fault, bool) {
 	for _, phrase := range []string{"undefined: ", "no field or method ", "missing method "} {
