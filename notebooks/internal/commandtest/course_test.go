@@ -116,6 +116,12 @@ func TestAWeekOfTeaching(t *testing.T) {
 		t.Errorf("the file is named %q", name)
 	}
 
+	paper := rig.Open(t, worksheet)
+	paper.MustEval(`() => addEventListener("beforeprint", () => window.printed = document.body.innerText)`)
+	paper.MustPDF()
+	wantText(t, paper.MustEval(`() => window.printed`).Str(), "Count them.")
+	wantNoText(t, paper.Text(), "Count them.")
+
 	key := rig.Open(t, keyPath)
 	key.Boxes()
 	wantText(t, key.Text(), "It is a third.", "Count them.", "Pair them off.", "One in three.", "42")
@@ -173,9 +179,10 @@ func TestAWeekOfTeaching(t *testing.T) {
 	t.Run("two files with one name", func(t *testing.T) {
 		press(key, "Clear")
 		second := write(t, t.TempDir(), filepath.Base(zoe), changed(object{"name": "ADA ", "answers": object{"1": "", "2a": "", "2b": "1"}}))
-		wantText(t, mark(key, "1 file marked, 2 not marked.", ada, second, zoe, zoe), "has the same name as")
+		wantText(t, mark(key, "1 file marked, 2 not marked.", ada, second, zoe), "has the same name as")
+		mark(key, "2 files marked, 2 not marked.", ada, second, zoe, odd) // the folder again, with a late one
 		press(key, "Mark this one")
-		wantText(t, key.Text(), "2 files marked, 1 not marked.")
+		wantText(t, key.Text(), "3 files marked, 1 not marked.")
 	})
 
 	t.Run("a class of thirty, as editors save files", func(t *testing.T) {

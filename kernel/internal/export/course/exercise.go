@@ -52,9 +52,12 @@ func findExercises(cells []*ipynb.Cell) []exercise {
 
 // endOfExercise returns the index after the last cell of the exercise that starts at first.
 func endOfExercise(cells []*ipynb.Cell, first int) int {
-	limit := first + 1
-	for limit < len(cells) && !cells[limit].Tagged(exerciseTag) {
-		limit++
+	limit := first + 1 // the next exercise; an author may also have tagged this one's box or hint
+	for solved := holdsSolution(cells[first]); limit < len(cells); limit++ {
+		if cells[limit].Tagged(exerciseTag) && (solved || isStatement(cells[limit])) {
+			break
+		}
+		solved = solved || holdsSolution(cells[limit])
 	}
 	end := first + slices.IndexFunc(cells[first:limit], holdsSolution) + 1
 	if end == first { // it has no solution, so it runs to the next heading

@@ -33,6 +33,9 @@ func readSheet(notebook *ipynb.Notebook, warn func(string)) (*sheet, error) {
 		if !e.cells[0].Tagged(exerciseTag) {
 			warn(fmt.Sprintf("cell %d: a solution follows, so an exercise is taken to start here; tag its first cell exercise", e.cells[0].Number))
 		}
+		if !slices.ContainsFunc(e.cells, holdsSolution) {
+			warn(fmt.Sprintf("cell %d: no cell of this exercise is tagged solution, so students get all of its text", e.cells[0].Number))
+		}
 		var handedIn []box
 		for _, cell := range e.cells {
 			boxes, err := s.readBoxes(cell)

@@ -103,6 +103,9 @@ func withhold(cell *ipynb.Cell, warn func(string)) (cells []*ipynb.Cell) {
 		})
 		cell.Unfold()
 	}
+	if cell.Type == ipynb.Markdown {
+		cell.Source = comment.ReplaceAllString(cell.Source, "") // where authors jot down answers
+	}
 	for _, f := range folds(cell) {
 		if !f.isHint() && !cell.Tagged(hintTag) {
 			warn(fmt.Sprintf("cell %d: the fold %q stays in the worksheet; title it Solution or Hint if it is one", cell.Number, f.title))
@@ -116,6 +119,8 @@ func withhold(cell *ipynb.Cell, warn func(string)) (cells []*ipynb.Cell) {
 	}
 	return cells
 }
+
+var comment = regexp.MustCompile(`(?s)<!--.*?-->`)
 
 // cutSolution cuts out a cell's folded solutions. Of a cell that is tagged as a solution, it leaves only folded hints.
 func cutSolution(cell *ipynb.Cell) {

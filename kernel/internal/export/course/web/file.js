@@ -70,7 +70,7 @@ async function readAnswers(file) {
 
   /** @param {string} what */
   const damaged = (what) => new Unmarkable(`is damaged: its ${what} is missing or changed. ${again}`);
-  if (data.version !== answersFormat.version) throw damaged("version");
+  if (Number(data.version) !== answersFormat.version) throw damaged("version");
   for (const field of ["worksheet", "questions", "name", "saved"]) if (typeof data[field] !== "string") throw damaged(`field “${field}”`);
   const name = tidyName(data.name);
   if (!name) throw new Unmarkable("has no name in it. " + again);

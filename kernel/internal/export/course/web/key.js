@@ -4,6 +4,7 @@
 const verdictSigns = { right: ["✓", "right"], wrong: ["✗", "wrong"], close: ["≈", "close"], unread: ["?", "not readable"], blank: ["–", "blank"] };
 
 const shownWrongAnswers = 5; // to a question
+const systemFile = /\/(\.[^/]*|desktop\.ini|Thumbs\.db)$/;
 
 /**
  * Shortens what would swamp the page. The CSV file has it whole.
@@ -28,12 +29,13 @@ function marksTable(papers) {
   };
   const heads = ["Student", "Score", ...sheet.questions.map(linkTo)].map((head) => make("th", { scope: "col" }, head));
   const totals = sheet.questions.map((_, i) => `${papers.filter(({ marks }) => marks[i].verdict === "right").length} of ${papers.length}`);
-  return make("table", { className: "course-marks" },
-    make("caption", {}, Object.values(verdictSigns).map((pair) => pair.join("\u00a0")).join(" · ") + ". Only ✓ scores."),
+  const table = make("table", { className: "course-marks" },
     make("thead", {}, make("tr", {}, ...heads)),
     make("tbody", {}, ...papers.map(row)),
     make("tfoot", {}, make("tr", {}, make("th", { scope: "row" }, "Right"), ...["", ...totals].map((total) => make("td", {}, total)))),
   );
+  const legend = Object.values(verdictSigns).map((pair) => pair.join("\u00a0")).join(" · ") + ". Only ✓ scores.";
+  return [make("div", { className: "report-scroll", tabIndex: 0 }, table), make("p", { className: "course-legend" }, legend)];
 }
 
 /** @param {MarkedPaper[]} papers */
@@ -49,26 +51,6 @@ function commonMistakes(papers) {
     ];
   });
   return entries.length === 0 ? [] : [make("p", { className: "course-title" }, "Commonest wrong answers"), make("dl", { className: "course-mistakes" }, ...entries)];
-}
-
-/**
- * Lists the files in something that was dropped, and in its folders, but for a system's hidden ones.
- * @param {FileSystemEntry} entry
- * @returns {Promise<{ path: string, file: File }[]>}
- */
-async function filesIn(entry) {
-  if (entry.isFile) {
-    const file = await new Promise((resolve, reject) => /** @type {FileSystemFileEntry} */ (entry).file(resolve, reject));
-    return [{ path: entry.fullPath.slice(1), file }];
-  }
-  const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();
-  const files = [];
-  for (;;) {
-    /** @type {FileSystemEntry[]} */
-    const batch = await new Promise((resolve, reject) => reader.readEntries(resolve, reject));
-    if (batch.length === 0) return files;
-    for (const child of batch) if (!/^(\.|__MACOSX$|desktop\.ini$|Thumbs\.db$)/.test(child.name)) files.push(...(await filesIn(child)));
-  }
 }
 
 function startMarking() {
@@ -91,38 +73,35 @@ function startMarking() {
     find(".course-status").textContent = `${count(marked.length, "file")} marked` + (refused.length ? `, ${refused.length} not marked.` : ".");
     find(".course-results").replaceChildren(
       refused.length ? make("ul", { className: "course-refused", ariaLabel: "Not marked" }, ...refused.map(refusalItem)) : "",
-      ...(marked.length ? [make("div", { className: "report-scroll", tabIndex: 0 }, marksTable(marked)), ...commonMistakes(marked)] : []),
+      ...(marked.length ? [...marksTable(marked), ...commonMistakes(marked)] : []),
     );
   }
 
-  /** @param {{ path: string, file: File }[]} files */
+  /** @param {File[]} files */
   async function take(files) {
     await pile.add(files);
     show();
     find(".course-marking").scrollIntoView();
   }
 
-  /** @param {File} file */
-  const loose = (file) => ({ path: file.name, file });
-
-  const picker = /** @type {HTMLInputElement} */ (find(".course-drop input"));
-  picker.addEventListener("change", () => {
-    take([...(picker.files ?? [])].map(loose));
-    picker.value = ""; // so that the same files can be chosen again
-  });
+  const filePicker = /** @type {HTMLInputElement} */ (find(".course-drop input"));
+  const folderPicker = make("input", { type: "file", webkitdirectory: true });
+  find(".course-files").addEventListener("click", () => filePicker.click());
+  find(".course-folder").addEventListener("click", () => folderPicker.click());
+  for (const picker of [filePicker, folderPicker]) {
+    picker.addEventListener("change", () => {
+      take([...(picker.files ?? [])].filter((file) => !systemFile.test(file.webkitRelativePath)));
+      picker.value = ""; // so that the same files can be chosen again
+    });
+  }
   addEventListener("dragover", (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault());
-  addEventListener("drop", async (event) => {
+  addEventListener("drop", (event) => {
     if (!event.dataTransfer?.types.includes("Files")) return;
     event.preventDefault();
-    const dropped = [...event.dataTransfer.items].map(async (item) => {
-      const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
-      if (!entry?.isDirectory) return file ? [loose(file)] : [];
-      return filesIn(entry).catch(() => {
-        pile.refuse(entry.name, "is a folder that this browser will not open. Drop the files in it.");
-        return [];
-      });
-    });
-    take((await Promise.all(dropped)).flat());
+    // Chromium does not let a page on disk look into a folder that is dropped.
+    const folders = [...event.dataTransfer.items].flatMap((item) => (item.webkitGetAsEntry()?.isDirectory ? [item.getAsFile()?.name ?? ""] : []));
+    for (const folder of folders) pile.refuse(folder, "is a folder. Open it with “Choose a folder”.");
+    take([...event.dataTransfer.files].filter((file) => !folders.includes(file.name)));
   });
   find(".course-download").addEventListener("click", () => download(sheet.name + " marks", ".csv", "text/csv;charset=utf-8", marksAsCSV(pile.sort().marked)));
   find(".course-clear").addEventListener("click", () => {

@@ -27,13 +27,14 @@ class Pile {
   /** Many students give the same answer, and a box may take a moment over an odd one. */
   verdicts = sheet.questions.map(() => /** @type {Map<string, Mark>} */ (new Map()));
 
-  /** @param {{ path: string, file: File }[]} files */
+  /** @param {File[]} files */
   async add(files) {
-    const results = await Promise.allSettled(files.map(({ file }) => readAnswers(file)));
+    const earlier = new Set(this.papers); // a teacher may add the whole folder again, with the late ones
+    const results = await Promise.allSettled(files.map(readAnswers));
     for (const [i, result] of results.entries()) {
-      const file = files[i].path;
+      const file = files[i].webkitRelativePath || files[i].name;
       if (result.status === "rejected") this.refuse(file, result.reason.message);
-      else this.addPaper({ file, ...result.value });
+      else this.addPaper({ file, ...result.value }, earlier);
     }
   }
 
@@ -45,11 +46,14 @@ class Pile {
     if (!this.faults.some((fault) => fault.file === file && fault.cause === cause)) this.faults.push({ file, cause });
   }
 
-  /** @param {Paper} paper */
-  addPaper(paper) {
+  /**
+   * @param {Paper} paper
+   * @param {Set<Paper>} earlier those that may come again without remark
+   */
+  addPaper(paper, earlier) {
     const twin = this.papers.find((other) => studentOf(other) === studentOf(paper) && other.answers.every((text, i) => text === paper.answers[i]));
     if (!twin) this.papers.push(paper);
-    else if (twin.file !== paper.file || twin.saved !== paper.saved) {
+    else if (!earlier.has(twin) || twin.file !== paper.file || twin.saved !== paper.saved) {
       this.refuse(paper.file, `(${paper.name}) has the same name and answers as ${twin.file}, so only that one counts.`);
     }
   }
@@ -98,5 +102,7 @@ function wrongAnswers(marks) {
     const form = mark.read || mark.text.trim();
     if (mark.verdict !== "right" && mark.verdict !== "blank") groups.set(form, [...(groups.get(form) ?? []), mark]);
   }
-  return [...groups].map(([form, same]) => ({ form, students: same.length, message: same[0].message })).sort((a, b) => b.students - a.students);
+  return [...groups]
+    .map(([form, same]) => ({ form, students: same.length, message: same[0].message.replace(`Read as ${form}.`, "").trim() }))
+    .sort((a, b) => b.students - a.students);
 }

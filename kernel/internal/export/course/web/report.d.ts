@@ -1,6 +1,6 @@
 /// <reference path="../../report/web/box.d.ts" />
 
-/** From the report's answers.js. */
+/** From the report's memory.js. */
 declare const readerMemory: {
   get(name: string): string;
   set(name: string, value: string): void;

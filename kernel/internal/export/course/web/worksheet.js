@@ -32,7 +32,7 @@ function startWorksheet() {
       return;
     }
     const file = download(`${sheet.name} ${student}`, ".answers.json", "application/json", writeAnswers(student));
-    status.textContent = `Hand in the file ${file}. It is among your downloads.`;
+    status.textContent = `Hand in the file ${file}. It is among your downloads. On a shared computer, then press “Forget my answers” at the top.`;
     downloaded = true;
   }
 
@@ -57,3 +57,11 @@ function startWorksheet() {
 }
 
 if (sheet.questions.length > 0) startWorksheet();
+
+// Paper cannot be unfolded, and an exercise keeps its hint.
+addEventListener("beforeprint", () => {
+  const folds = document.querySelectorAll(':is(.report-prose, [data-tags~="hint"]) details:not([open])');
+  const toggle = () => folds.forEach((fold) => fold.toggleAttribute("open"));
+  toggle();
+  addEventListener("afterprint", toggle, { once: true });
+});

@@ -23,6 +23,9 @@
   /** @param {HTMLElement} pause */
   const nameOf = (pause) => "pause " + (pause.dataset.id || pause.dataset.number);
 
+  /** @param {HTMLElement} pause */
+  const boxesOf = (pause) => [...pause.querySelectorAll('.takeaway:is([data-box], [data-kind="answer"])')];
+
   /** @param {string} hash */
   function targetOf(hash) {
     try {
@@ -30,18 +33,6 @@
     } catch {
       return document.getElementById(hash.slice(1)); // it has a bare %
     }
-  }
-
-  /**
-   * @param {string} label
-   * @param {string} action
-   * @param {() => void} press
-   */
-  function button(label, action, press) {
-    const made = Object.assign(document.createElement("button"), { type: "button", className: "report-button", textContent: label });
-    made.dataset.action = action;
-    made.addEventListener("click", press);
-    return made;
   }
 
   /** @type {HTMLElement | undefined} the first pause that has not been passed */
@@ -64,11 +55,10 @@
   const gate = Object.assign(document.createElement("div"), { className: "report-gate" });
   gate.append(
     note,
-    button("Go on", "go-on", () => current && pass(nameOf(current))),
-    button("Open everything", "open-all", () => pass("pauses")),
+    reportButton("go-on", "Go on", () => current && pass(nameOf(current))),
+    reportButton("open-all", "Open everything", () => pass("pauses")),
   );
-  const openAll = button("Open everything", "open-all", () => pass("pauses"));
-  document.querySelector(".report-theme")?.before(openAll);
+  const openAll = reportBarButton("open-all", "Open everything", () => pass("pauses"));
 
   function hold() {
     current = linked || readerMemory.get("pauses") ? undefined : pauses.find((pause) => !readerMemory.get(nameOf(pause)));
@@ -76,7 +66,7 @@
     openAll.hidden = !current;
     gate.remove();
     if (current) {
-      note.textContent = current.querySelector(".takeaway[data-box], .takeaway[data-kind=answer]") ? "The rest opens when you have answered." : "Think before you go on.";
+      note.textContent = boxesOf(current).length > 0 ? "The rest opens when you have answered." : "Think before you go on.";
       current.append(gate);
       for (const later of after(current)) later.classList.add("report-held");
     }
@@ -97,8 +87,8 @@
   // Every box shows its verdict in this attribute, also one saved by an older takeaway. A worksheet's can only record.
   const verdicts = new MutationObserver(() => {
     for (const pause of pauses) {
-      const boxes = [.../** @type {NodeListOf<HTMLElement>} */ (pause.querySelectorAll(".takeaway[data-box], .takeaway[data-kind=answer]"))];
-      const answered = boxes.length > 0 && boxes.every((box) => ["right", "recorded"].includes(box.dataset.verdict ?? ""));
+      const boxes = boxesOf(pause);
+      const answered = boxes.length > 0 && boxes.every((box) => ["right", "recorded"].includes(box.getAttribute("data-verdict") ?? ""));
       if (answered && !readerMemory.get(nameOf(pause))) pass(nameOf(pause));
     }
   });

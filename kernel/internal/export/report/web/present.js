@@ -66,8 +66,8 @@
   /** The pause's button, if it is on the slide. */
   const goOn = () => /** @type {HTMLElement | null} */ (main.querySelector('.report-block:not(.report-offstage) [data-action="go-on"]'));
 
-  /** The first thing on the slide that ends below the screen. */
-  const firstCutOff = () => [...shownParts(), goOn()].find((part) => part && edges(part).bottom > main.scrollTop + main.clientHeight + 1);
+  /** The first thing on the slide that ends below the screen by more than a frame's padding. */
+  const firstCutOff = () => [...shownParts(), goOn()].find((part) => part && edges(part).bottom > main.scrollTop + main.clientHeight + 12);
 
   /**
    * @param {number} toSlide
@@ -101,6 +101,7 @@
   }
 
   function next() {
+    divide(); // in a live report, cells get new outputs
     if (scrollOn()) return;
     const following = slides[slide][step + 1] ?? slides[slide + 1]?.[0];
     const wasShown = shownParts().length;
@@ -116,6 +117,7 @@
   }
 
   function previous() {
+    divide();
     if (step > 0 && edges(slides[slide][step][0]).top >= main.scrollTop) show(slide, step - 1);
     else if (main.scrollTop > 0) main.scrollTop -= main.clientHeight * 0.8;
     else if (slide > 0) {
@@ -131,12 +133,19 @@
 
   const presenting = () => page.classList.contains("report-presenting");
 
+  /** The slide that the page's address points into, or -1. */
+  function linkedSlide() {
+    const target = document.querySelector(":target");
+    return slides.findIndex((steps) => steps.flat().some((part) => part.contains(target) || target?.contains(part)));
+  }
+
   function start() {
     divide();
     if (slides.length === 0) return;
     page.classList.add("report-presenting");
     fit();
-    show(slides[slide] && !isHeld(slides[slide][0][0]) ? slide : 0, 0);
+    const first = slide || Math.max(0, linkedSlide());
+    show(isHeld(slides[first][0][0]) ? 0 : first, 0);
     main.tabIndex = -1;
     main.focus();
   }
@@ -149,27 +158,17 @@
     if (slide > 0) slides[slide][0][0].scrollIntoView();
   }
 
-  /**
-   * @param {string} text
-   * @param {string} label
-   * @param {() => void} press
-   */
-  function button(text, label, press) {
-    const made = Object.assign(document.createElement("button"), { type: "button", className: "report-button", textContent: text });
-    if (label) made.ariaLabel = label;
-    made.addEventListener("click", press);
-    return made;
-  }
-
-  const present = button("Present", "", start);
-  document.querySelector(".report-theme")?.before(present);
+  const present = reportBarButton("present", "Present", start);
   const place = Object.assign(document.createElement("span"), { role: "status" });
   const controls = Object.assign(document.createElement("nav"), { className: "report-controls", ariaLabel: "Slides" });
-  controls.append(button("Leave", "", stop));
-  if (document.fullscreenEnabled) {
-    controls.append(button("Full screen", "", () => (document.fullscreenElement ? document.exitFullscreen() : page.requestFullscreen())));
-  }
-  controls.append(place, button("←", "Previous", previous), button("→", "Next", next));
+  const fullScreen = reportButton("full-screen", "Full screen", () => (document.fullscreenElement ? document.exitFullscreen() : page.requestFullscreen()));
+  controls.append(
+    reportButton("leave", "Leave", stop),
+    document.fullscreenEnabled ? fullScreen : "",
+    place,
+    Object.assign(reportButton("previous", "←", previous), { ariaLabel: "Previous" }),
+    Object.assign(reportButton("next", "→", next), { ariaLabel: "Next" }),
+  );
   document.body.append(controls);
 
   /** @type {Record<string, (() => void) | undefined>} */
@@ -193,9 +192,9 @@
   });
 
   addEventListener("hashchange", () => {
-    const target = document.querySelector(":target");
-    const to = slides.findIndex((steps) => steps.flat().some((part) => part.contains(target)));
-    if (presenting() && to >= 0) show(to, slides[to].length - 1);
+    const to = linkedSlide();
+    if (!presenting()) slide = 0; // so that the next presentation starts there
+    else if (to >= 0) show(to, slides[to].length - 1);
   });
   addEventListener("resize", () => presenting() && fit());
   main.addEventListener("scroll", () => presenting() && showPlace(), { passive: true });

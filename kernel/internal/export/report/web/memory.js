@@ -39,22 +39,21 @@ const readerMemory = (() => {
     withStorage((storage) => (value ? storage.setItem(prefix + name, value) : storage.removeItem(prefix + name)));
   }
 
-  const button = Object.assign(document.createElement("button"), { type: "button", className: "report-button report-forget" });
-  document.querySelector(".report-theme")?.before(button);
+  const button = reportBarButton("forget", "", forgetOrUndo);
 
   function showButton() {
     button.hidden = values.size === 0 && !forgotten;
     button.textContent = forgotten ? "Bring my answers back" : "Forget my answers";
   }
 
-  button.addEventListener("click", () => {
+  function forgetOrUndo() {
     load(); // another tab may have added to them
     const undone = forgotten;
     forgotten = undone ? undefined : new Map(values);
     for (const [name, value] of undone ?? forgotten ?? []) store(name, undone ? value : "");
     showButton();
     for (const follow of followers) follow();
-  });
+  }
 
   load();
   showButton();
