@@ -136,9 +136,10 @@ func TestRulesAsPeopleTypeThem(t *testing.T) {
 		reply{"unread", "more than 12000 digits", `a < 9^9^9^9`})
 	wantReplies(t, boxes[1],
 		reply{"right", "", `v(n) is odd ¦ V(N) mod 2 = 1 ¦ 2 | v(2n) ¦ v(n) = 1 or 3 or 5 or 7`},
-		reply{"wrong", "At n = 8 you say won; it is lost.", `n mod 4 = 2 ¦ nmod4=2`},
-		reply{"wrong", "At n = 1 you say lost; it is won.", `n is a power of two ¦ n is a perfect square`},
+		reply{"wrong", "At n = 8 you say won; it is lost.", `n mod 4 = 2 ¦ nmod4=2 ¦ n is divisible by 2 but not by 4 ¦ n is even and not a multiple of 4 ¦ n > 1 and is not odd and n/2 is odd`},
+		reply{"wrong", "At n = 1 you say lost; it is won.", `n is a power of two ¦ n&(n-1) == 0 ¦ (n > 0) & (n < 2) ¦ n is a perfect square`},
 		reply{"wrong", "At n = 3 you say lost", `n is prime`},
+		reply{"unread", "write n mod 9 = 5", `n = 4k + 2`},
 		reply{"unread", "v is a function", `v is odd`})
 	wantReplies(t, boxes[2],
 		reply{"right", "", `n mod 7 = 0 or n mod 7 = 2 ¦ n mod 7 = 0 or 2 ¦ n mod 7 is 0 or 2 ¦ n%7 ∈ {0,2} ¦ n ≡ 0, 2 (mod 7) ¦ n = 0 or 2 mod 7 ¦ 7|n or 7|n-2 ¦ 7 divides n(n-2)
@@ -154,11 +155,13 @@ func TestSteps(t *testing.T) {
 		ask.Steps("Telescope.", "x", 1, 20, "sum(k=1..x, E(k) - E(k-1))", "E(x)").Using(harmonic).Model("E(x) - E(0)"),
 		ask.StepsOver("Expand.", "a b", ask.Pairs(0, 6), "(a+b)^2", "a^2 + 2ab + b^2"),
 		ask.Steps("Simplify.", "x", 1, 20, "x E(x) - x E(x-1)", "1").Using(harmonic),
+		ask.Steps("Unfold.", "x", 8, 20, "E(x)", "1 + 1/2 + ... + 1/x").Using(harmonic),
 	).Boxes()
 	wantReplies(t, boxes[0],
 		reply{"right", "Each line agrees on all 20 cases", "E(x) - E(0)\n= E(x) ¦ E(x) ¦ E(x) - E(0) = E(x) ¦ \r\nE(x) - 0\r\n\r\nE(x)\r\n"},
 		reply{"close", "where you started", `sum(k=1..x, E(k) - E(k-1)) ¦ sum(j=1..x, -E(j-1) + E(j))`},
-		reply{"close", "not at the goal", "E(x) - E(0) ¦ sum(k=1..x, 1/k) ¦ E(x)\nE(x) + 1 - 1"},
+		reply{"close", "can be made simpler", "E(x) - E(0) ¦ E(x)\nE(x) + 1 - 1"},
+		reply{"close", "still has sum", `sum(k=1..x, 1/k)`},
 		reply{"wrong", "Line 2, read as E(x) − 1, is not equal to the line above. At x = 1 it gives 0, and the line above gives 1.", "E(x) - E(0)\nE(x) - 1\nE(x)"},
 		reply{"wrong", "Line 1, read as E(x + 1)", `E(x+1) = E(x)`},
 		reply{"unread", "Line 2: The bracket", "E(x) - 0\nE(x"},
@@ -171,4 +174,7 @@ func TestSteps(t *testing.T) {
 		reply{"right", "", "x(E(x) - E(x-1))\nx · 1/x\n1"},
 		reply{"close", "", `x(E(x) - E(x-1)) ¦ x/x`},
 		reply{"wrong", "At x = 1 it divides by zero", `(x-1)/(x-1)`})
+	wantReplies(t, boxes[3],
+		reply{"right", "", `1/x + ... + 1 ¦ sum(j=0..x-1, 1/(j+1)) ¦ 1+1/2+..+1/x ¦ 1+1/2+1/3...+1/x ¦ 1+1/2+...1/x ¦ 1 + 1/2 + . . . + 1/x`},
+		reply{"close", "still has E", `E(x-1) + 1/x ¦ E(0) + 1 + ... + 1/x`})
 }

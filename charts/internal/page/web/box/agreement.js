@@ -29,14 +29,12 @@ function agreementPicture(variables, { cases, words }, faults) {
 function agreementChips(cases, faults) {
   const first = faults.findIndex(Boolean);
   const from = first < mostChips ? 0 : first - mostChips / 2;
-  const chips = cases
-    .slice(from, from + mostChips)
-    .map((values, i) =>
-      element("span", "", [values.join(", ")], {
-        "data-fault": faults[from + i],
-        "data-first": String(from + i === first),
-      }),
-    );
+  const chips = cases.slice(from, from + mostChips).map((values, i) =>
+    element("span", "", [values.join(", ")], {
+      "data-fault": faults[from + i],
+      "data-first": String(from + i === first),
+    }),
+  );
   return element("div", "chips", [from ? "…" : "", ...chips, from + mostChips < cases.length ? "…" : ""]);
 }
 

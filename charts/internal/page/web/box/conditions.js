@@ -36,12 +36,14 @@ function readAnything(parser) {
  * @returns {Term}
  */
 function readNegation(parser) {
-  if (parser.take("not", "!"))
-    return term(
-      "not",
-      parser.nested(() => readNegation(parser)),
-    );
-  const left = parser.terms();
+  if (parser.take("not", "!")) {
+    const denied = parser.nested(() => readNegation(parser));
+    return term("not", denied);
+  }
+  // "n is even and not a multiple of 4" goes on about n.
+  const goesOn = parser.sees(["is", "multiple", "power"]) || (parser.sees(properties) && !parser.sees(["("], 1));
+  const left = (goesOn && parser.subject) || parser.terms();
+  parser.subject = left;
   const [is, denied] = [parser.take("is"), parser.take("not")];
   const claim = readClaim(parser, left, Boolean(is));
   if (!claim && (is || denied)) throw parser.stuck();

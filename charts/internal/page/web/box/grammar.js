@@ -12,6 +12,8 @@ class Parser {
   at = 0;
   depth = 0;
   inBars = false;
+  /** What the last claim was about. @type {Term | undefined} */
+  subject;
 
   /**
    * @param {string} typed

@@ -51,18 +51,23 @@ const toolsOf = (tree) =>
     .map((part) => (part.op === "table" ? (part.name ?? "") : part.op));
 
 /**
- * Whether a line that equals the start has come to the goal.
+ * What keeps a line that equals the start from being the goal, if anything does.
  * @param {Term} line
  * @param {Term} start
  * @param {Term} goal
  */
-function reaches(line, start, goal) {
-  if (shapeOf(line) === shapeOf(goal)) return true;
+function shortfall(line, start, goal) {
+  if (shapeOf(line) === shapeOf(goal)) return;
   const allowed = toolsOf(goal);
   /** @param {Term} tree */
-  const plain = (tree) => toolsOf(tree).every((tool) => allowed.includes(tool));
-  const simpler = (/** @type {Term} */ tree) => !plain(start) || lengthOf(tree) < lengthOf(start);
-  return simpler(goal) && simpler(line) && plain(line) && lengthOf(line) <= 1.25 * lengthOf(goal);
+  const extraTool = (tree) => toolsOf(tree).find((tool) => !allowed.includes(tool));
+  /** @param {Term} tree */
+  const simpler = (tree) => extraTool(start) || lengthOf(tree) < lengthOf(start);
+  if (!simpler(goal)) return "you are not at the goal yet";
+  if (extraTool(line)) return `the last still has ${extraTool(line)}`;
+  // To count a sum from another index takes two more numbers.
+  const longest = 1.25 * lengthOf(goal) + 2 * allowed.filter((tool) => tool === "sum").length;
+  if (!simpler(line) || lengthOf(line) > longest) return "the last can be made simpler";
 }
 
 /**
@@ -129,12 +134,12 @@ function stepsKind(spec) {
           }
           const last = lines.flat()[lines.flat().length - 1];
           const form = cases.forbidden(last);
-          if (!form && reaches(last, start, goal))
-            return { verdict: "right", read, message: cases.agreed(lines.flat(), "Each line") };
-          const message =
-            shapeOf(last) === shapeOf(start)
-              ? "That is where you started. Take a step from it."
-              : `Each line equals the one above, but ${form ? `the last still has ${form}` : "you are not at the goal yet"}.`;
+          const lacking = form ? `the last still has ${form}` : shortfall(last, start, goal);
+          if (!lacking) return { verdict: "right", read, message: cases.agreed(lines.flat(), "Each line") };
+          const copied = shapeOf(last) === shapeOf(start);
+          const message = copied
+            ? "That is where you started. Take a step from it."
+            : `Each line equals the one above, but ${lacking}.`;
           return { verdict: "close", read, headline: "Go on.", message };
         },
       };

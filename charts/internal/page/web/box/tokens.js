@@ -50,15 +50,14 @@ const phrases = Object.entries({
   "*": /[*×·⋅∙•∗]/,
   "/": /[/÷⁄∕:]|(over|divided by)\b/,
   ",": /[,;]/,
-  "&": /&(?= ?\d+ ?[=!≠>)])/, // n&1 == 1
-  and: /&&?|∧/,
+  and: /&&|∧/,
   or: /∨/,
   not: /¬/,
   in: /∈/,
   xor: /⊕/,
   divides: /(divide|(factor|divisor) of)\b/,
-  multiple: /(multiples? of|divisible by)\b/,
-  power: /powers? of\b/,
+  multiple: /((a )?multiples? of|(divisible )?by)\b/,
+  power: /(a )?powers? of\b/,
   square: /(perfect )?squares?\b(?! root)/,
 }).map(([text, pattern]) => [new RegExp(pattern, "iy"), text]);
 
@@ -87,6 +86,7 @@ function plainMaths(text) {
     .replace(/\\([a-z]{2,})/gi, " $1 ")
     .replace(/\\(?=[{}%])/g, "")
     .replace(/\s+/g, " ")
+    .replace(/\+ ?(\. ?){2,}(\+|(?=[^. ]))|(\. ?){3,}\+/g, "+...+")
     .replace(/log ?_(?:(2|10)|[({](2|10)[)}])/gi, "log$1$2 ")
     .replace(/√|square root of\b/gi, " sqrt ")
     .replace(/[∑Σ]/g, " sum ")
@@ -95,10 +95,7 @@ function plainMaths(text) {
     .replaceAll("∤", " not divides ")
     .replaceAll("∉", " not in ")
     .replace(/\b(is|are|does)n'?t\b/gi, "$1 not")
-    .replace(
-      /\b((?:is|are)(?: not)?) an? (?=odd|even|prime|perfect|square|whole|integer|multiple|power|factor|divisor)/gi,
-      "$1 ",
-    )
+    .replace(/\b((?:is|are)(?: not)?) an? (?=odd|even|prime|perfect|square|whole|integer|factor|divisor)/gi, "$1 ")
     .replace(/(?<!!)==? ?(odd|even|prime)\b(?!\()/gi, " is $1")
     .replace(/\b(min|max|minimum|maximum|gcd|lcm) of (\w+) and (\w+)/gi, "$1($2, $3)")
     .replace(/\b(does|both|either|the|numbers?|(?<=odd |even )integers?)\b/gi, "")
@@ -174,17 +171,33 @@ function namesIn(word, rest, vocabulary) {
  * @param {string} name
  * @param {Vocabulary} vocabulary
  */
-function unknownName(name, { variables, functions }) {
+function unknownName(name, { variables, functions, rule }) {
   const known = [...variables, ...functions.map((f) => f + "(…)")];
   const shown = name.length > 30 ? name.slice(0, 30) + "…" : name;
-  return new Unreadable(
-    `The name “${shown}” is unknown here.` + (known.length ? ` You can use ${listed(known)}.` : ""),
-  );
+  const advice = [
+    known.length ? ` You can use ${listed(known)}.` : "",
+    rule && name === "k" ? ` For “${variables[0]} = 9k + 5 for some k”, write ${variables[0]} mod 9 = 5.` : "",
+  ];
+  return new Unreadable(`The name “${shown}” is unknown here.${advice.join("")}`);
 }
 
 /** @param {string[]} items */
 function listed(items) {
   return items.join(", ").replace(/, ([^,]*)$/, " and $1");
+}
+
+/**
+ * Whether a condition stands at the end, as it does before the & of a < b & b < c, and not of n & 1 = 1.
+ * @param {Token[]} tokens
+ */
+function endsInCondition(tokens) {
+  for (let [i, depth] = [tokens.length - 1, 0]; i >= 0; i--) {
+    const { text } = tokens[i];
+    depth += Number(text === ")") - Number(text[0] === "(");
+    if (depth < 0 || (depth === 0 && connectives.includes(text))) break;
+    if (conditions.has(text) || ["is", "in", "multiple", "|"].includes(text)) return true;
+  }
+  return false;
 }
 
 /**
@@ -222,6 +235,7 @@ function tokenize(text, asked) {
       return [{ kind: "number", text: spelt.length > 30 ? digits : spelt, value: exact(number.n, number.d) }];
     }
     for (const [pattern, sign] of phrases) if (match(pattern)) return [{ kind: "sign", text: sign }];
+    if (match(/&/y)) return [{ kind: "sign", text: endsInCondition(tokens) ? "and" : "&" }];
     // Two bars are "or", but not in ||a| − b| or |a||b|.
     const inBars = text.slice(0, at).split("|").length % 2 === 0;
     const opens =
