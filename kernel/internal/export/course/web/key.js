@@ -85,7 +85,8 @@ function startMarking() {
   }
 
   const filePicker = /** @type {HTMLInputElement} */ (find(".course-drop input"));
-  const folderPicker = make("input", { type: "file", webkitdirectory: true });
+  const folderPicker = /** @type {HTMLInputElement} */ (filePicker.cloneNode());
+  folderPicker.webkitdirectory = true;
   find(".course-files").addEventListener("click", () => filePicker.click());
   find(".course-folder").addEventListener("click", () => folderPicker.click());
   for (const picker of [filePicker, folderPicker]) {

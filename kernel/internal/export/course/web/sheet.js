@@ -26,7 +26,7 @@ const find = (selector) => /** @type {HTMLElement} */ (document.querySelector(se
  * Makes an element. Strings among the children become text, never markup.
  * @template {keyof HTMLElementTagNameMap} T
  * @param {T} tag
- * @param {Partial<HTMLElementTagNameMap[NoInfer<T>]>} properties
+ * @param {Partial<HTMLElementTagNameMap[T]>} properties
  * @param {(Node | string)[]} children
  */
 function make(tag, properties, ...children) {
