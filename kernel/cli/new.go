@@ -39,7 +39,7 @@ A file of that name is never replaced.`,
 			if err := create(path, lesson); err != nil {
 				return err
 			}
-			fmt.Fprintf(os.Stderr, "Wrote %s. Edit it with \"takeaway lab\", and hand it out with \"takeaway export\".\n", path)
+			fmt.Fprintf(os.Stderr, "Wrote %s. To edit it, run: takeaway lab %q\n", path, filepath.Dir(path))
 			return nil
 		}),
 	}
