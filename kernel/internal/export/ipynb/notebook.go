@@ -129,7 +129,7 @@ func (c *Cell) SourceCollapsed() bool {
 
 // OutputsCollapsed reports whether the author collapsed the cell's outputs in JupyterLab.
 func (c *Cell) OutputsCollapsed() bool {
-	return lookup[bool](c.fields, "metadata", "jupyter", "outputs_hidden")
+	return lookup[bool](c.fields, "metadata", "jupyter", "outputs_hidden") || lookup[bool](c.fields, "metadata", "collapsed")
 }
 
 // RawFormat returns the MIME type that a raw cell is meant for, or "" for any.

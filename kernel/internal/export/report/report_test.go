@@ -101,6 +101,7 @@ func TestTags(t *testing.T) {
 	}
 	render(t, Options{}, tagged("remove-cell", prose("secret"))).has("!secret")
 	render(t, Options{}, with(cell(), "metadata", object{"jupyter": object{"source_hidden": true}})).has("<summary>Code")
+	render(t, Options{}, with(cell(), "metadata", object{"collapsed": true})).has("<summary>Output")
 	render(t, Options{HideCode: true}, cell(), tagged("hide-input", cell())).has("!source", "!<details", "printed")
 }
 
