@@ -30,6 +30,7 @@ func TestExport(t *testing.T) {
 			}
 		})
 	})
+	t.Run("worksheets", func(t *testing.T) { checkWorksheets(t, dir) })
 }
 
 // checkReport opens the report of the executed lesson in dir on a phone's screen, answers its
