@@ -143,7 +143,7 @@ func TestRulesAsPeopleTypeThem(t *testing.T) {
 		reply{"unread", "v is a function", `v is odd`})
 	wantReplies(t, boxes[2],
 		reply{"right", "", `n mod 7 = 0 or n mod 7 = 2 ¦ n mod 7 = 0 or 2 ¦ n mod 7 is 0 or 2 ¦ n%7 ∈ {0,2} ¦ n ≡ 0, 2 (mod 7) ¦ n = 0 or 2 mod 7 ¦ 7|n or 7|n-2 ¦ 7 divides n(n-2)
-			n mod 7 not in [1,3,4,5,6] ¦ |n mod 7 - 1| = 1 ¦ 2|n mod 7 - 1| = 2`},
+			n mod 7 not in [1,3,4,5,6] ¦ n mod 7 ≠ 1, 3, 4, 5 or 6 ¦ |n mod 7 - 1| = 1 ¦ 2|n mod 7 - 1| = 2`},
 		reply{"wrong", "At n = 2 you say false; it is true.", `n mod 7 = 0`})
 	wantReplies(t, boxes[3],
 		reply{"right", "", `a and b are odd ¦ both a and b are odd ¦ ab is odd ¦ a ≡ b ≡ 1 (mod 2) ¦ a mod 2 + b mod 2 = 2 ¦ a mod 2 = b mod 2 = 1`},

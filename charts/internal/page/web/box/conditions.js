@@ -1,5 +1,8 @@
 // The grammar of conditions. From the loosest to the tightest: or, and, not, and claims about numbers.
 
+/** @type {(terms: Term[], claim: (one: Term) => Term) => Term} */
+const anyOf = (terms, claim) => joined("or", terms.map(claim));
+
 /**
  * @param {Parser} parser
  * @returns {Term}
@@ -18,17 +21,9 @@ function readAnything(parser) {
     }
     return joined(op, items);
   };
-  return connect(
-    "or",
-    parser.several(
-      () =>
-        connect(
-          "and",
-          parser.several(() => readNegation(parser), "and"),
-        ),
-      "or",
-    ),
-  );
+  const negation = () => readNegation(parser);
+  const conjunction = () => connect("and", parser.several(negation, "and"));
+  return connect("or", parser.several(conjunction, "or"));
 }
 
 /**
@@ -61,18 +56,11 @@ function readClaim(parser, subject, is) {
   if (property) return term(property, left);
   if (parser.take("divides", "|")) return term("divides", left, parser.terms());
   if (parser.take("power")) return term("power", left, parser.terms());
-  if (parser.take("multiple"))
-    return joined(
-      "or",
-      readAlternatives(parser).map((d) => term("divides", d, left)),
-    );
+  if (parser.take("multiple")) return anyOf(readAlternatives(parser), (d) => term("divides", d, left));
   if (parser.take("in")) {
     const list = () => parser.several(() => parser.terms(), ",");
     const members = parser.sees(["(", "[", "{"]) ? parser.bracketed(list) : list();
-    return joined(
-      "or",
-      members.map((member) => term("=", left, member)),
-    );
+    return anyOf(members, (member) => term("=", left, member));
   }
   const first = parser.take(...relations) ?? (is ? "=" : undefined);
   return first && readChain(parser, left, first);
@@ -111,14 +99,10 @@ function readChain(parser, left, first) {
   if (congruence) values[values.length - 1] = last.args[0];
   const links = ops.map((op, i) => {
     if (i > 0 && sides[i].length > 1) throw new Unreadable("Put brackets round each condition that “or” joins.");
-    if (!congruence)
-      return joined(
-        op === "≠" ? "and" : "or",
-        sides[i + 1].map((side) => term(op, sides[i][0], side)),
-      );
-    const any = joined(
-      "or",
-      sides[i + 1].map((side) => term("≡", sides[i][0], side, last.args[1])),
+    const [[subject], others] = [sides[i], sides[i + 1]];
+    if (!congruence && others.length === 1) return term(op, subject, others[0]);
+    const any = anyOf(others, (other) =>
+      congruence ? term("≡", subject, other, last.args[1]) : term("=", subject, other),
     );
     return op === "≠" ? term("not", any) : any;
   });
