@@ -1,8 +1,6 @@
 package figuretest
 
 import (
-	"encoding/json"
-	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -26,23 +24,6 @@ var labCells = []string{
 	`display.Show(charts.HeatMap("Last", "a", "b", 7, 7, func(a, b int) int { return a ^ b }))`,
 }
 
-func writeNotebook(t *testing.T, path string) {
-	var cells []any
-	for i, source := range labCells {
-		cells = append(cells, map[string]any{
-			"cell_type": "code", "id": fmt.Sprint("cell", i), "source": "%%\n" + source, "metadata": map[string]any{}, "outputs": []any{}, "execution_count": nil,
-		})
-	}
-	kernel := map[string]any{"name": "gonb", "display_name": "Go", "language": "go"}
-	encoded, err := json.Marshal(map[string]any{"nbformat": 4, "nbformat_minor": 5, "metadata": map[string]any{"kernelspec": kernel}, "cells": cells})
-	if err == nil {
-		err = os.WriteFile(path, encoded, 0o644)
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 // goTo makes a cell the active one and scrolls to it.
 func goTo(n rig.Notebook, cell int) {
 	n.MustEval(`async i => {
@@ -62,7 +43,11 @@ func TestInJupyter(t *testing.T) {
 	rig.NeedBrowser(t)
 	lab := rig.StartLab(t)
 	path := filepath.Join(lab.Dir, "figures.ipynb")
-	writeNotebook(t, path)
+	var sources []string
+	for _, cell := range labCells {
+		sources = append(sources, "%%\n"+cell)
+	}
+	rig.WriteNotebook(t, path, sources...)
 	n := lab.Open(t, "figures.ipynb")
 	n.RunAll()
 	const drawn = "[data-state=ready] .takeaway-chart svg"
@@ -71,6 +56,10 @@ func TestInJupyter(t *testing.T) {
 	n.Snap("lab-light")
 
 	// The keys are the figure's, and not the notebook's commands: dd would delete the cell.
+	keys(n.Page, ".takeaway-chart", input.Equal, input.Equal, input.Equal)
+	wantText(t, n.Page, ".takeaway-chart svg text", "3.5")
+	n.Keyboard.MustType(input.Digit0, input.Digit0) // would restart the kernel
+	wantText(t, n.Page, ".takeaway-chart svg text", "7")
 	awaitIn(n, 1, drawn)
 	keys(n.Page, ".takeaway-range", input.End, input.ArrowDown, input.KeyD, input.KeyD)
 	wantText(t, n.Page, ".takeaway-reading", "k = 8")

@@ -27,7 +27,7 @@ function roundTicks(view, axis) {
 /** About count, but not so that ECharts ticks in threes and misses 10. @type {(view: View, axis: Option, count: number) => number} */
 function splitInto(view, axis, count) {
   const step = linearScale(view, { ...axis, splitNumber: count }).getInterval();
-  if (axis.type === "log" || !step.toExponential(0).startsWith("3")) return count;
+  if ((axis.type === "log" && axis.max >= 10 * axis.min) || !step.toExponential(0).startsWith("3")) return count;
   return (axis.max - axis.min) / ((step / 3) * (count > 4 ? 5 : 2));
 }
 

@@ -10,25 +10,24 @@ function plotAxes(view) {
   const usual = view.frame.height ?? clamp(view.width * 0.46, 230, tallest);
   let height = aspect ? Math.min((view.width - 50) * aspect, tallest) : usual;
   const up = fitAxis(view, y, height / 48);
-  const gutter = Math.ceil(up.widest) + 10;
+  let across = fitAxis(view, x, view.width / 72);
+  // Crowded names slant, and so reach down and to the left.
+  const crowded = x.data && (across.widest + 6) * across.count > view.width - up.widest - 20;
+  const slant = crowded ? 0.7 * Math.min(across.widest, 160) : 0;
+  const gutter = Math.ceil(Math.max(up.widest + 10, slant));
   // A tick near the right end needs room for half its text.
-  const overhang = x.data ? 0 : Math.min(fitAxis(view, x, view.width / 72).widest / 2, 40);
+  const overhang = x.data ? 0 : Math.min(across.widest / 2, 40);
   const room = Math.max(view.width - gutter - Math.max(overhang + 2, 10), 20);
   if (aspect) height = Math.min(room * aspect, tallest);
   const width = aspect ? height / aspect : room;
 
   let count = width / (aspect ? 48 : 72);
-  let across = fitAxis(view, x, count);
+  across = fitAxis(view, x, count);
   while (!x.data && count > 2 && across.count * (across.widest + 10) > width) across = fitAxis(view, x, (count *= 0.8));
-  let below = 48;
-  if (x.data && across.widest + 6 > width / across.count) {
-    const slanted = Math.min(across.widest, 160);
-    Object.assign(across.option.axisLabel, { rotate: 45, width: slanted + 2, overflow: "truncate" });
-    across.option.nameGap = 28 + slanted * 0.7;
-    below += slanted * 0.7;
-  }
+  if (slant) Object.assign(across.option.axisLabel, { rotate: 45, width: slant / 0.7 + 2, overflow: "truncate" });
+  across.option.nameGap = 28 + slant;
   if (y.type === "log") up.option.startValue = y.min; // where bars stand
-  const picture = axesPicture(view, { x: across.option, y: up.option, gutter, room, width, height, below });
+  const picture = axesPicture(view, { x: across.option, y: up.option, gutter, room, width, height, below: 48 + slant });
   return { ...picture, inner: [width, height] };
 }
 
