@@ -9,9 +9,8 @@ import (
 func TestLab(t *testing.T) {
 	t.Parallel()
 	rig.NeedBrowser(t)
-	lab := rig.StartLab(t)
 	eachLesson(t, func(t *testing.T, l lesson) {
-		n := lab.Open(t, l.file())
+		n := rig.StartLab(t).Open(t, l.file()) // one each, since the rig limits how long a command may run
 		n.RunAll()
 		l.checkText(t, n.Outputs())
 		l.answerBoxes(t, n.Page)
