@@ -41,7 +41,8 @@ type page struct {
 	Worker   string           `json:"worker"`
 	Engine   string           `json:"engine"`
 	Contents string           `json:"contents"`
-	Tools    []string         `json:"tools"`
+	Compiler string           `json:"compiler"`
+	Linker   string           `json:"linker"`
 	Archives []string         `json:"archives"`
 }
 
@@ -76,9 +77,9 @@ func (f *Folder) Add(ctx context.Context, s *session.Session, notebook *ipynb.No
 	if err := b.addECharts(&contents); err != nil {
 		return err
 	}
-	b.page.Tools = []string{contents.Compiler, contents.Linker}
-	for _, path := range slices.Sorted(maps.Keys(contents.Packages)) {
-		b.page.Archives = append(b.page.Archives, contents.Packages[path].Archive)
+	b.page.Compiler, b.page.Linker = contents.Compiler, contents.Linker
+	for _, path := range slices.Sorted(maps.Keys(contents.Compiled)) {
+		b.page.Archives = append(b.page.Archives, contents.Compiled[path].Archive)
 	}
 	data, err := json.Marshal(contents)
 	if err == nil {

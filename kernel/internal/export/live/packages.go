@@ -21,14 +21,14 @@ var everyday = []string{"bytes", "container/ring", "encoding/json", "errors", "i
 
 // addPackages adds the archives of the library, of the common packages and of what the notebook imports.
 func (b *builder) addPackages(contents *engine.Contents, notebook *ipynb.Notebook, warn func(string)) error {
-	var cells []engine.Cell
+	var sources []string
 	for _, c := range notebook.Cells {
 		if c.Type == ipynb.Code {
-			cells = append(cells, engine.Cell{Source: c.Source, Ignored: ignored(c)})
+			sources = append(sources, c.Source)
 		}
 	}
 	catalog := b.tools.Catalog(b.ctx)
-	imported, err := engine.Imports(cells, catalog)
+	imported, err := engine.Imports(sources, catalog)
 	if err != nil {
 		return err
 	}
@@ -44,7 +44,7 @@ func (b *builder) addPackages(contents *engine.Contents, notebook *ipynb.Noteboo
 	if err != nil {
 		return fmt.Errorf("cannot compile packages for the browser: %w", err)
 	}
-	contents.Packages = map[string]engine.Package{}
+	contents.Compiled = map[string]engine.Package{}
 	for decoder := json.NewDecoder(bytes.NewReader(listed)); decoder.More(); {
 		var p struct {
 			ImportPath, Name, Export string
@@ -64,10 +64,10 @@ func (b *builder) addPackages(contents *engine.Contents, notebook *ipynb.Noteboo
 		if err != nil {
 			return err
 		}
-		contents.Packages[p.ImportPath] = engine.Package{Name: p.Name, Archive: archive, Foreign: catalog.Foreign(p.ImportPath)}
+		contents.Compiled[p.ImportPath] = engine.Package{Name: p.Name, Archive: archive, Foreign: catalog.Foreign(p.ImportPath)}
 	}
 	lacking := func(paths []string) string {
-		return strings.Join(slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return contents.Packages[path].Archive != "" }), ", ")
+		return strings.Join(slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return contents.Compiled[path].Archive != "" }), ", ")
 	}
 	if paths := lacking(slices.Concat(b.tools.Library().Packages, engine.Generated)); paths != "" {
 		return fmt.Errorf("cannot compile %s for the browser", paths)
@@ -82,11 +82,4 @@ func (b *builder) addPackages(contents *engine.Contents, notebook *ipynb.Noteboo
 		contents.Index[name], _ = catalog.Candidates(name) // Names has loaded them
 	}
 	return err
-}
-
-// ignored reports whether the kernel remembered nothing of a cell.
-func ignored(c *ipynb.Cell) bool {
-	return c.Tagged("skip-execution") || slices.ContainsFunc(c.Outputs, func(o *ipynb.Output) bool {
-		return o.Type == ipynb.Error && slices.Contains([]string{"SyntaxError", "BuildError", "CommandError"}, o.Name)
-	})
 }

@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"html/template"
+	"slices"
 	"strings"
 
 	"github.com/takeaway/takeaway/kernel/internal/export/ipynb"
@@ -103,4 +104,11 @@ func declarations(c *ipynb.Cell) string {
 		lines = append(lines, d.Text())
 	}
 	return strings.Join(lines, "\n")
+}
+
+// ignored reports whether the kernel remembered nothing of a cell.
+func ignored(c *ipynb.Cell) bool {
+	return c.Tagged("skip-execution") || slices.ContainsFunc(c.Outputs, func(o *ipynb.Output) bool {
+		return o.Type == ipynb.Error && slices.Contains([]string{"SyntaxError", "BuildError", "CommandError"}, o.Name)
+	})
 }

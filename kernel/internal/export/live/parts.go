@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"compress/gzip"
 	"crypto/sha256"
-	"encoding/base64"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -29,25 +28,39 @@ const cacheLife = 60 * 24 * time.Hour
 
 // A filling is what goes into a part.
 type filling struct {
-	text   string
+	text   string // ASCII
 	notice string // the licences of its code
 }
 
-// packed returns data gzipped, in base64.
+// packed returns data gzipped, seven bits to a character. That is an eighth shorter than
+// base64, and still ASCII, which reads the same whatever charset a web host declares.
 func packed(data []byte) string {
-	var out bytes.Buffer
-	w := gzip.NewWriter(&out)
+	var zipped bytes.Buffer
+	w := gzip.NewWriter(&zipped)
 	w.Write(data) // a Buffer takes every write
 	w.Close()
-	return base64.StdEncoding.EncodeToString(out.Bytes())
+	var text []byte
+	bits, count := 0, 0
+	for _, b := range zipped.Bytes() {
+		for bits, count = bits<<8|int(b), count+8; count >= 7; count -= 7 {
+			text = append(text, byte(bits>>(count-7))&0x7f)
+		}
+	}
+	return string(append(text, byte(bits<<(7-count))&0x7f))
 }
+
+// quoted escapes all that JavaScript does not allow in a string.
+var quoted = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\r", `\r`)
+
+// partFormat changes with the form of a part, so that the cache gives none of an older one.
+const partFormat = "1"
 
 var unsafeInName = regexp.MustCompile(`[^\w.]`)
 
 // add puts a part in the folder, and returns its name. It comes from the cache, unless
 // no export has yet made one of that label and key.
 func (b *builder) add(label, key string, fill func() (filling, error)) (string, error) {
-	name := fmt.Sprintf("%s-%.6x.js", unsafeInName.ReplaceAllString(label, "_"), sha256.Sum256([]byte(key)))
+	name := fmt.Sprintf("%s-%.6x.js", unsafeInName.ReplaceAllString(label, "_"), sha256.Sum256([]byte(partFormat+key)))
 	dir, err := cachedir.Dir("live")
 	if err != nil {
 		return "", err
@@ -63,7 +76,7 @@ func (b *builder) add(label, key string, fill func() (filling, error)) (string, 
 		for line := range strings.Lines(f.notice) {
 			script = fmt.Appendf(script, "// %s\n", strings.TrimSpace(line))
 		}
-		script = fmt.Appendf(script, "takeawayPart(%q, %+q);\n", name, f.text)
+		script = append(script, `takeawayPart("`+quoted.Replace(f.text)+"\");\n"...)
 		if err := cachedir.WriteFile(cached, script); err != nil {
 			return "", err
 		}

@@ -31,6 +31,7 @@ type Command struct {
 	Args      []string          `json:"args"`
 	Env       map[string]string `json:"env"`
 	MaxMemory int64             `json:"maxMemory"`
+	Reserve   int               `json:"reserve"` // memory that it gets at the start, since each growth is slow
 	MaxText   int               `json:"maxText"` // of a cell's two streams together
 }
 
@@ -41,7 +42,6 @@ type Tool struct {
 	Program  string   `json:"program"`  // a part
 	Archives []string `json:"archives"` // parts, which it finds under their own names
 	Config   string   `json:"config"`   // the file "importcfg"
-	Reserve  int      `json:"reserve"`  // bytes of memory that it gets at the start
 }
 
 // An Exit is how a program ended.

@@ -7,14 +7,15 @@ package engine
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
 
 	"github.com/takeaway/takeaway/kernel/internal/session/cell"
+	"github.com/takeaway/takeaway/kernel/internal/session/keep"
 	"github.com/takeaway/takeaway/kernel/internal/session/output"
+	"github.com/takeaway/takeaway/kernel/internal/session/program"
 	"github.com/takeaway/takeaway/kernel/internal/session/traceback"
 )
 
@@ -22,6 +23,7 @@ import (
 type Engine struct {
 	browser Browser
 	catalog catalog
+	steps   []step
 	built   []build // the latest last
 }
 
@@ -45,10 +47,10 @@ func (e *Engine) Run(ctx context.Context, cells []Cell, inPage []string) bool {
 	x := &execution{Engine: e, number: len(cells), cells: traceback.Cells{}}
 	x.out = output.New(page, x.cells.Number, map[string]bool{})
 	var s scope
-	for i, c := range cells {
-		x.cells.Add(cell.NewSource(c.Source), i+1, s.program)
+	for i, step := range e.read(cells) {
+		x.cells.Add(cell.NewSource(step.Source), i+1, s.program)
 		if i+1 < x.number {
-			s = s.after(c, i+1)
+			s = step.below
 		}
 	}
 	err := errors.Join(x.run(ctx, s, cells[x.number-1].Source), x.out.Close())
@@ -74,33 +76,45 @@ func (x *execution) run(ctx context.Context, s scope, source string) error {
 	if !c.HasGo() && options.Exec == nil {
 		return nil
 	}
-	plan, err := s.program.Plan(c, options, x.catalog)
-	if err != nil {
+	if err := x.checkImports(c.Imports); err != nil {
 		return err
 	}
-	for _, imp := range slices.Concat(c.Imports, plan.Unit.Imports) {
-		if reason := x.catalog.refusal(imp); reason != "" && imp.Line == 0 {
-			return traceback.InCell("BuildError", x.number, reason)
-		} else if reason != "" {
-			return x.cells.At("BuildError", imp.Position, reason)
-		}
+	plan, err := keep.Alone(s.program, c, options, x.catalog)
+	if fault, ok := errors.AsType[*cell.Error](err); ok {
+		return x.cells.At("Error", fault.Position, fault.Message)
+	} else if err != nil {
+		return err
 	}
-	for _, note := range slices.Concat(s.unread, s.kept.notes(c, plan.Program)) {
+	if err := x.checkImports(plan.Unit.Imports); err != nil {
+		return err
+	}
+	for _, note := range slices.Concat(s.unread, s.kept.notes(c, s.program.Merge(c)), plan.Warnings) {
 		fmt.Fprintln(x.out.Notes("stderr"), note)
 	}
 
-	file, err := x.file(c, plan)
-	if err != nil {
-		return err
-	}
-	program, err := x.build(ctx, file, plan.Runs)
+	file, imports := program.WithAdapters(plan.Unit.Render(), plan.Unit.Paths(), x.catalog)
+	built, err := x.build(ctx, job{string(file), imports, plan.Runs})
 	if failure, ok := errors.AsType[refusedBuild](err); ok {
-		return x.cells.Build(string(failure), s.kept.advice)
+		return x.cells.Build(keep.Explain(string(failure)), s.kept.advice)
 	}
 	if err != nil || !plan.Runs {
 		return err
 	}
-	return x.runProgram(ctx, program, args, s.env)
+	return x.runProgram(ctx, built, args, s.env)
+}
+
+// checkImports refuses the first that the browser cannot have.
+func (x *execution) checkImports(imports []cell.Import) error {
+	for _, imp := range imports {
+		switch reason := x.catalog.refusal(imp.Path); {
+		case reason == "":
+		case imp.Line == 0: // an automatic import
+			return traceback.InCell("BuildError", x.number, reason)
+		default:
+			return x.cells.At("BuildError", imp.Position, reason)
+		}
+	}
+	return nil
 }
 
 // explain turns any error of a cell into what the reader sees.
@@ -120,22 +134,9 @@ func (x *execution) explain(ctx context.Context, err error) *traceback.Error {
 // Fingerprints digests, for each cell, all that decides its outputs: its own text, and what
 // its file takes from above. A change elsewhere in those cells leaves the digest as it is.
 func (e *Engine) Fingerprints(cells []Cell) []string {
-	prints := make([]string, len(cells))
-	var s scope
-	for i, c := range cells {
-		hash := sha256.New()
-		fmt.Fprintf(hash, "%q %q", c.Source, s.env)
-		if parsed, err := cell.Parse(cell.NewSource(c.Source)); err == nil {
-			_, options := invocation(parsed)
-			if plan, err := s.program.Plan(parsed, options, e.catalog); err == nil {
-				fmt.Fprintf(hash, "%q", plan.Unit.Paths())
-				for _, d := range plan.Unit.Decls {
-					fmt.Fprintf(hash, "%q", d.Text())
-				}
-			}
-		}
-		prints[i] = fmt.Sprintf("%.12x", hash.Sum(nil))
-		s = s.after(c, i+1)
+	prints := []string{}
+	for _, step := range e.read(cells) {
+		prints = append(prints, step.fingerprint)
 	}
 	return prints
 }

@@ -18,6 +18,9 @@ const (
 	maxDisplays = 1000
 )
 
+// reserve costs nothing until the program touches it.
+const reserve = 256 << 20
+
 // limits gives the words for each reason to end a program.
 var limits = map[string]string{
 	"memory":   fmt.Sprintf("the program ran out of memory: a browser gives a cell %d GiB", maxMemory>>30),
@@ -29,7 +32,7 @@ var limits = map[string]string{
 
 // runProgram runs a cell's program to its end.
 func (x *execution) runProgram(ctx context.Context, program File, args []string, env map[string]string) error {
-	c := Command{Args: append([]string{"notebook"}, args...), MaxMemory: maxMemory, MaxText: maxText, Env: map[string]string{
+	c := Command{Args: append([]string{"notebook"}, args...), MaxMemory: maxMemory, Reserve: reserve, MaxText: maxText, Env: map[string]string{
 		"GOMEMLIMIT": fmt.Sprint(maxMemory * 3 / 4), // so that garbage alone never ends it
 	}}
 	maps.Copy(c.Env, env)

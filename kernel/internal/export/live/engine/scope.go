@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"maps"
@@ -8,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/takeaway/takeaway/kernel/internal/session/cell"
+	"github.com/takeaway/takeaway/kernel/internal/session/keep"
 	"github.com/takeaway/takeaway/kernel/internal/session/program"
 )
 
@@ -26,21 +28,55 @@ type scope struct {
 	unread  []string // a note on each cell that does not parse
 }
 
-// after returns the scope of the cell below the given one.
-func (s scope) after(c Cell, number int) scope {
-	if c.Ignored {
-		return s
+// A step is a cell that has been read, in the scope of those above it.
+type step struct {
+	Cell
+	fingerprint string // see [Engine.Fingerprints]
+	below       scope
+}
+
+// read reads the cells in order. An edit costs only the cells from there down.
+func (e *Engine) read(cells []Cell) []step {
+	for i, c := range cells {
+		if i < len(e.steps) && e.steps[i].Cell == c {
+			continue
+		}
+		var above scope
+		if i > 0 {
+			above = e.steps[i-1].below
+		}
+		e.steps = append(e.steps[:i:i], above.read(c, i+1, e.catalog))
 	}
+	return e.steps[:len(cells)]
+}
+
+func (s scope) read(c Cell, number int, catalog catalog) step {
+	below, hash := s, sha256.New()
+	fmt.Fprintf(hash, "%q %q", c.Source, s.env)
 	parsed, err := cell.Parse(cell.NewSource(c.Source))
 	if fault, ok := errors.AsType[*cell.Error](err); ok {
-		s.unread = append(slices.Clip(s.unread), fmt.Sprintf("Cell %d has a syntax error at line %d, so its declarations are left out.", number, fault.Line))
-		return s
+		below.unread = append(slices.Clip(s.unread), fmt.Sprintf("Cell %d has a syntax error at line %d, so its declarations are left out.", number, fault.Line))
+	} else {
+		for _, command := range parsed.Commands {
+			below, _, _ = below.obey(command) // what is refused stops only its own cell
+		}
+		next, _ := below.program.Merge(parsed).Checked()
+		_, options := invocation(parsed)
+		if plan, err := keep.Alone(below.program, parsed, options, catalog); err == nil {
+			fmt.Fprintf(hash, "%q", plan.Unit.Paths())
+			for _, d := range plan.Unit.Decls {
+				fmt.Fprintf(hash, "%q", d.Text())
+			}
+			if !plan.Short { // else it has left out the vars that the kernel would keep
+				next = plan.Program
+			}
+		}
+		below.program, below.kept = below.kept.after(parsed, number, next)
 	}
-	for _, command := range parsed.Commands {
-		s, _, _ = s.obey(command) // what is refused stops only its own cell
+	if c.Ignored {
+		below = s
 	}
-	s.program, s.kept = s.kept.after(parsed, number, s.program.Merge(parsed))
-	return s
+	return step{c, fmt.Sprintf("%.12x", hash.Sum(nil)), below}
 }
 
 // obey returns the scope after a command, and what the command prints.
@@ -89,22 +125,23 @@ func invocation(c *cell.Cell) (args []string, o program.Options) {
 	return args, o
 }
 
+// Generated lists the packages that the kernel's own code in a cell's file may import.
+var Generated = []string{keep.ShowPackage, program.PicturePackage}
+
 // Imports returns the paths that the cells import or use, by the kernel's own catalog.
-func Imports(cells []Cell, catalog program.Catalog) ([]string, error) {
-	var s scope
-	var paths []string
-	for i, c := range cells {
-		if parsed, err := cell.Parse(cell.NewSource(c.Source)); err == nil {
-			_, options := invocation(parsed)
-			plan, err := s.program.Plan(parsed, options, catalog)
-			if _, fault := errors.AsType[*cell.Error](err); fault {
-				continue
-			} else if err != nil {
-				return nil, err
-			}
-			paths = append(paths, program.Unit{Imports: slices.Concat(parsed.Imports, plan.Unit.Imports)}.Paths()...)
+func Imports(sources []string, catalog program.Catalog) (paths []string, err error) {
+	var remembered program.Program
+	for _, source := range sources {
+		c, err := cell.Parse(cell.NewSource(source))
+		if err != nil {
+			continue
 		}
-		s = s.after(c, i+1)
+		remembered = remembered.Merge(c)
+		used, err := remembered.Whole(entries(c)...).ChooseImports(remembered.Imports(), catalog)
+		if err != nil {
+			return nil, err
+		}
+		paths = append(paths, program.Unit{Imports: slices.Concat(c.Imports, used)}.Paths()...)
 	}
 	return paths, nil
 }

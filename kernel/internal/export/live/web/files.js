@@ -8,7 +8,7 @@
 
 /** @typedef {Device & {bytes: Uint8Array, size: number}} MemoryFile Past size, bytes holds zeros. */
 
-process.cwd = () => "/"; // without one the compiler never ends
+process.cwd = () => "/"; // the tools ask for it
 const noFiles = fs;
 const openFlags = { O_WRONLY: 1, O_RDWR: 2, O_CREAT: 64, O_EXCL: 128, O_TRUNC: 512, O_APPEND: 1024, O_DIRECTORY: 65536 };
 const maxWritten = 256 << 20; // by one program, to all its files

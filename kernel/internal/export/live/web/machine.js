@@ -13,26 +13,25 @@
  * @param {Listener} listener
  */
 function newMachine(data, listener) {
-  /** @type {Map<string, string>} */
-  const arrived = new Map();
-  globalThis.takeawayPart = (name, packed) => arrived.set(name, packed);
+  /** By script element. @type {WeakMap<object, string>} */
+  const arrived = new WeakMap();
+  globalThis.takeawayPart = (text) => arrived.set(document.currentScript ?? {}, text);
   const total = Object.values(data.parts).reduce((sum, size) => sum + size);
   /** @type {Set<string>} */
   const loaded = new Set();
 
   /**
-   * Returns a part, gzipped and in base64. A page on disk may not fetch its neighbours, but it may run them.
+   * Returns the text of a part. A page on disk may not fetch its neighbours, but it may run them.
    * @param {string} name
    */
   async function part(name) {
     const script = Object.assign(document.createElement("script"), { src: `${data.folder}/${name}` });
-    const packed = await new Promise((done) => {
-      script.onload = script.onerror = () => done(arrived.get(name));
+    const text = await new Promise((done) => {
+      script.onload = script.onerror = () => done(arrived.get(script));
       document.head.append(script);
     });
     script.remove();
-    arrived.delete(name);
-    if (packed === undefined) {
+    if (text === undefined) {
       throw new Error(
         `This page cannot run Go, because the folder “${data.folder}” is not beside it, or lacks a sound ${name}. ` +
           "Copy the page and that folder together, and unpack a zip file before you open it.",
@@ -40,7 +39,7 @@ function newMachine(data, listener) {
     }
     loaded.add(name);
     listener.loading([...loaded].reduce((sum, each) => sum + data.parts[each], 0) / total);
-    return packed;
+    return text;
   }
 
   async function boot() {
@@ -57,35 +56,41 @@ function newMachine(data, listener) {
     /** The running program, and what it has done that the engine has yet to take. */
     let program = { call: /** @type {Call} */ (async () => {}), stop() {}, take: async () => /** @type {object[]} */ ([]) };
 
-    const tools = spawn({ part });
+    // Apart, the linker and its archives load while the first cell compiles.
+    const tools = { [data.compiler]: spawn({ part }), [data.linker]: spawn({ part }) };
     const engine = spawn({
       part,
       died,
       phase: listener.phase,
       draw: listener.draw,
-      tool: (command, input) => tools.call("tool", command, input),
+      tool: (command, input) => tools[command.program].call("tool", command, input),
       start: (command, blob) => (program = newProgram(spawn)).call("start", command, blob),
       reply: (bytes) => void program.call("reply", bytes),
       take: () => program.take(),
       stop: () => program.stop(),
     });
-    engine.worker.onerror = tools.worker.onerror = died;
-    const close = () => {
-      program.stop();
-      engine.worker.terminate();
-      tools.worker.terminate();
+    const lasting = [engine, ...Object.values(tools)].map(({ worker }) => Object.assign(worker, { onerror: died }));
+    /** @type {(method: string, request: object) => Promise<any>} */
+    const ask = async (method, request) => {
+      const { answer, error } = JSON.parse(await engine.call("ask", method, JSON.stringify(request)));
+      if (error) throw new Error(error);
+      return answer;
     };
-    const ready = engine.call("serve", data.engine).then(() => engine.call("ask", "open", JSON.stringify({ part: data.contents })));
-    /** @type {Promise<void> | undefined} */
-    let toolsReady;
+    const ready = engine.call("serve", data.engine).then(() => ask("open", { part: data.contents }));
+    const loadTools = () =>
+      Promise.all([
+        tools[data.compiler].call("load", data.compiler, []),
+        ready.then(() => tools[data.linker].call("load", data.linker, data.archives)),
+      ]);
     return {
-      close,
-      /** @type {(method: string, request: object, needsTools: boolean) => Promise<string>} */
-      async ask(method, request, needsTools) {
-        const needed = needsTools && (toolsReady ??= tools.call("load", data.tools, data.archives));
-        await Promise.race([death.promise, Promise.all([ready.then(answerOf), needed])]);
-        return Promise.race([death.promise, engine.call("ask", method, JSON.stringify(request))]);
+      /** Ends every request with the error. @param {unknown} error */
+      close(error) {
+        death.reject(error);
+        program.stop();
+        for (const worker of lasting) worker.terminate();
       },
+      /** @type {(method: string, request: object) => Promise<any>} */
+      ask: (method, request) => Promise.race([death.promise, method === "load" ? loadTools() : ready.then(() => ask(method, request))]),
     };
   }
 
@@ -93,27 +98,20 @@ function newMachine(data, listener) {
   let booted;
 
   /**
-   * Calls a method of worker/main.go.
-   * @param {string} method
-   * @param {object} request
+   * Calls a method of worker/main.go, or with "load" loads the tools before they are needed.
+   * @type {(method: string, request?: object) => Promise<any>}
    */
-  return async (method, request, needsTools = false) => {
+  const request = async (method, body = {}) => {
     const attempt = (booted ??= boot());
     try {
-      return answerOf(await (await attempt).ask(method, request, needsTools));
+      return await (await attempt).ask(method, body);
     } catch (error) {
       if (booted === attempt) booted = undefined;
-      attempt.then(({ close }) => close()).catch(() => {});
+      attempt.then(({ close }) => close(error)).catch(() => {});
       throw error;
     }
   };
-}
-
-/** @param {string} json */
-function answerOf(json) {
-  const { answer, error } = JSON.parse(json);
-  if (error) throw new Error(error);
-  return answer;
+  return request;
 }
 
 /**

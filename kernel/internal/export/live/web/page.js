@@ -33,18 +33,19 @@ function refresh() {
 /** The cells as engine.Cell has them. @param {Cell[]} list @param {"source" | "original"} text */
 const described = (list, text) => list.map((cell) => ({ source: cell[text], ignored: cell.ignored && cell[text] === cell.original }));
 
-/** @type {Promise<void> | undefined} */
-let prepared;
+let loadBegun = false;
 
-/** Loads the compiler. With warm it also has it practise, while the reader types. @param {boolean} warm */
-function prepare(warm) {
-  return (prepared ??= notice.whileLoading(engine("fingerprints", {}, true)).then(
-    () => void (warm && queue.length === 0 && engine("warm", {}).catch(() => {})),
-    (error) => {
-      prepared = undefined;
-      throw error;
-    },
-  ));
+/** Loads the compiler. If no cell has been run by then, it has it practise while the reader types. */
+async function load() {
+  if (loadBegun) return;
+  loadBegun = true;
+  try {
+    await notice.whileLoading(engine("load"));
+    if (queue.length === 0 && !cells.some((cell) => cell.ran)) await engine("warm");
+  } catch (error) {
+    loadBegun = false;
+    notice.problem(error);
+  }
 }
 
 /** @type {Map<Cell, string> | undefined} the fingerprints of the report's own outputs */
@@ -111,7 +112,7 @@ async function runFirst() {
   const cell = queue[0];
   stopped = false;
   refresh();
-  await prepare(false);
+  load();
   const source = cell.source;
   const request = { cells: described(cells.slice(0, cells.indexOf(cell) + 1), "source") };
   const fingerprint = (await engine("fingerprints", request)).at(-1);
@@ -119,12 +120,13 @@ async function runFirst() {
   clearOld = () => {
     cell.show([]);
     cell.ran = { source, fingerprint };
+    cell.outdated = false;
     clearOld = () => {};
   };
   const shared = [...document.querySelectorAll("[data-takeaway-once]:not(:empty)")];
   const well = await engine("run", { ...request, inPage: shared.map((each) => each.getAttribute("data-takeaway-once")) });
   clearOld();
-  await markOutdated();
+  changed();
   return well;
 }
 
@@ -134,7 +136,7 @@ function stop(cell) {
   for (const waiting of place > 0 ? queue.splice(place, 1) : queue.splice(1)) waiting.phase = "";
   if (place === 0) {
     stopped = true;
-    engine("interrupt", {}).catch(notice.problem);
+    engine("interrupt").catch(notice.problem);
   }
   refresh();
 }
@@ -145,7 +147,7 @@ const actions = {
   stop,
   changed(cell) {
     changed(cell);
-    prepare(true).catch(notice.problem);
+    load();
   },
   addBelow(above) {
     const cell = add(above, `added-${Date.now().toString(36)}${Math.random().toString(36).slice(2, 6)}`);

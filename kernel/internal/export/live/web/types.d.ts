@@ -22,7 +22,7 @@ declare var takeawayHost: { call: Call; read(part: string): Promise<Uint8Array> 
 declare var takeawayEngine: (method: string, request: string, done: (answer: string) => void) => void;
 
 /** What each script of the shared folder calls. */
-declare var takeawayPart: (name: string, packed: string) => void;
+declare var takeawayPart: (text: string) => void;
 
 /** What page.go writes into a page. */
 interface PageData {
@@ -31,7 +31,8 @@ interface PageData {
   worker: string;
   engine: string;
   contents: string;
-  tools: string[];
+  compiler: string;
+  linker: string;
   archives: string[];
   file: string; // the name under which the notebook is downloaded
   notebook: { nbformat_minor: number; cells: NotebookCell[] };

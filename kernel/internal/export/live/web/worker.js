@@ -1,11 +1,12 @@
-// A worker that runs Go programs. A page has one for the engine, one for the compiler
-// and the linker, and a new one for each run of a cell, so that it can be stopped.
+// A worker that runs Go programs. A page has one each for the engine, the compiler and the
+// linker, and a new one for each run of a cell, so that it can be stopped.
 
 /**
  * @typedef {object} Command As in engine/browser.go.
  * @property {string[]} args
  * @property {Record<string, string>} env
  * @property {number} maxMemory
+ * @property {number} reserve
  */
 
 /** @typedef {{status: number, limit?: "memory" | "stack" | "text" | "input"}} Exit */
@@ -19,9 +20,13 @@ const modules = new Map();
 
 /** Returns the content of a part of the shared folder. @param {string} part */
 async function unpack(part) {
-  const text = atob(await page("part", part));
-  const packed = new Uint8Array(text.length);
-  for (let i = 0; i < text.length; i++) packed[i] = text.charCodeAt(i);
+  // As packed in parts.go, each character holds seven bits.
+  const text = new TextEncoder().encode(await page("part", part));
+  const packed = new Uint8Array(Math.floor((text.length * 7) / 8));
+  for (let from = 0, to = 0, bits = 0, count = 0; from < text.length; from++) {
+    bits = (bits << 7) | text[from];
+    if ((count += 7) >= 8) packed[to++] = bits >> (count -= 8);
+  }
   const stream = new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"));
   return new Uint8Array(await new Response(stream).arrayBuffer());
 }
@@ -38,9 +43,9 @@ const readPart = (part) => remembered(unpacked, part, () => unpack(part));
 /** @param {string} part */
 const moduleOf = (part) => remembered(modules, part, async () => WebAssembly.compile(await unpack(part)));
 
-/** Gets ready what tool will need. @param {string[]} tools @param {string[]} archives */
-async function load(tools, archives) {
-  await Promise.all([...tools.map(moduleOf), ...archives.map(readPart)]);
+/** Gets ready what tool will need. @param {string} program @param {string[]} archives */
+async function load(program, archives) {
+  await Promise.all([moduleOf(program), ...archives.map(readPart)]);
 }
 
 /**
@@ -48,9 +53,8 @@ async function load(tools, archives) {
  * @param {WebAssembly.Module} module
  * @param {Command} command
  * @param {(exit: Exit) => void} end is called at least once, and the first call counts
- * @param {number} [reserve] bytes of memory to give it at once
  */
-async function execute(module, { args, env, maxMemory }, end, reserve = 0) {
+async function execute(module, { args, env, maxMemory, reserve }, end) {
   const go = Object.assign(new Go(), { argv: args, env, exit: (/** @type {number} */ status) => end({ status }) });
   // The runtime reports each growth of its memory before it touches the new pages.
   const imports = go.importObject.gojs;
@@ -96,7 +100,7 @@ let lastTool = Promise.resolve();
 
 /**
  * Runs the compiler or the linker, which reads its last argument and writes the file "product".
- * @param {Command & {program: string, archives: string[], config: string, reserve: number}} command
+ * @param {Command & {program: string, archives: string[], config: string}} command
  * @param {Blob | string} input
  */
 function tool(command, input) {
@@ -112,7 +116,7 @@ function tool(command, input) {
     const listener = { write: (/** @type {Uint8Array} */ bytes) => said.push(bytes) };
     fs = fileSystem(files, [{}, listener, listener]);
     /** @type {Exit} */
-    const exit = await new Promise((end, fail) => execute(module, command, end, command.reserve).catch(fail));
+    const exit = await new Promise((end, fail) => execute(module, command, end).catch(fail));
     const product = files.get("product");
     const blob = (/** @type {Uint8Array[]} */ pieces) => new Blob(/** @type {BlobPart[]} */ (pieces));
     return { ...exit, output: await blob(said).text(), product: product && blob([product.bytes.subarray(0, product.size)]) };
