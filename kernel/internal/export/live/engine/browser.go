@@ -9,7 +9,7 @@ type Browser interface {
 	// Tool runs the compiler or the linker on its input, a string or a File.
 	Tool(ctx context.Context, t Tool, input any) (Outcome, error)
 	// Start starts a cell's program. Only one runs at a time.
-	Start(c Command, program File) error
+	Start(c Command, program File)
 	// Take waits for the program to do something, and returns all that it has done.
 	Take() ([]Event, error)
 	// Reply writes to the program's reply pipe.

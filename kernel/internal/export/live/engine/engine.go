@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"sync"
 
 	"github.com/takeaway/takeaway/kernel/internal/session/cell"
 	"github.com/takeaway/takeaway/kernel/internal/session/keep"
@@ -22,9 +23,11 @@ import (
 // An Engine serves one page. It runs one cell at a time.
 type Engine struct {
 	browser Browser
-	catalog catalog
-	steps   []step
 	built   []build // the latest last
+
+	planning sync.Mutex // for the reader types on while a cell waits for a package
+	catalog  catalog
+	steps    []step
 }
 
 // New returns the engine of a page.
@@ -76,16 +79,8 @@ func (x *execution) run(ctx context.Context, s scope, source string) error {
 	if !c.HasGo() && options.Exec == nil {
 		return nil
 	}
-	if err := x.checkImports(c.Imports); err != nil {
-		return err
-	}
-	plan, err := keep.Alone(s.program, c, options, x.catalog)
-	if fault, ok := errors.AsType[*cell.Error](err); ok {
-		return x.cells.At("Error", fault.Position, fault.Message)
-	} else if err != nil {
-		return err
-	}
-	if err := x.checkImports(plan.Unit.Imports); err != nil {
+	plan, err := x.plan(s, c, options)
+	if err != nil {
 		return err
 	}
 	for _, note := range slices.Concat(s.unread, s.kept.notes(c, s.program.Merge(c)), plan.Warnings) {
@@ -101,6 +96,25 @@ func (x *execution) run(ctx context.Context, s scope, source string) error {
 		return err
 	}
 	return x.runProgram(ctx, built, args, s.env)
+}
+
+// plan returns the Go file of a cell, unless it needs what the browser lacks.
+func (x *execution) plan(s scope, c *cell.Cell, o program.Options) (*keep.Plan, error) {
+	if o.Exec != nil && (c.Main != nil || c.Body != nil) {
+		return nil, x.cells.At("CommandError", o.Exec.Position, "a cell with %exec cannot also have %% or func main")
+	}
+	if err := x.checkImports(c.Imports); err != nil {
+		return nil, err
+	}
+	x.planning.Lock()
+	defer x.planning.Unlock()
+	plan, err := keep.Alone(s.program, c, o, x.catalog)
+	if fault, ok := errors.AsType[*cell.Error](err); ok {
+		return nil, x.cells.At("Error", fault.Position, fault.Message)
+	} else if err != nil {
+		return nil, err
+	}
+	return plan, x.checkImports(plan.Unit.Imports)
 }
 
 // checkImports refuses the first that the browser cannot have.

@@ -38,9 +38,7 @@ func (x *execution) runProgram(ctx context.Context, program File, args []string,
 	maps.Copy(c.Env, env)
 	c.Env[pipe.Env], c.Env[pipe.BackEnv], c.Env["TAKEAWAY_KERNEL"] = "/dev/display", "/dev/reply", "1"
 	x.browser.Phase("Running")
-	if err := x.browser.Start(c, program); err != nil {
-		return err
-	}
+	x.browser.Start(c, program)
 	defer x.browser.Stop()
 	defer context.AfterFunc(ctx, x.browser.Stop)()
 

@@ -37,6 +37,8 @@ type step struct {
 
 // read reads the cells in order. An edit costs only the cells from there down.
 func (e *Engine) read(cells []Cell) []step {
+	e.planning.Lock()
+	defer e.planning.Unlock()
 	for i, c := range cells {
 		if i < len(e.steps) && e.steps[i].Cell == c {
 			continue
@@ -82,7 +84,11 @@ func (s scope) read(c Cell, number int, catalog catalog) step {
 // obey returns the scope after a command, and what the command prints.
 func (s scope) obey(c cell.Command) (_ scope, said string, err error) {
 	switch c.Name {
-	case "%%", "%main", "%args", "%exec": // these are for the cell's program
+	case "%%", "%main", "%args": // these are for the cell's program
+	case "%exec":
+		if len(c.Args) == 0 {
+			err = errors.New("%exec takes FUNC [ARG...]")
+		}
 	case "%autoget", "%noautoget", "%track", "%untrack":
 	case "%env":
 		name, value, err := c.Setting()

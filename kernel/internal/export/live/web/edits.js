@@ -51,7 +51,7 @@ function download({ notebook, cells: facts, file }, cells) {
   const addedFrom = (index) => {
     const cell = cells[index];
     if (!cell?.added) return [];
-    const id = notebook.nbformat_minor >= 5 ? { id: cell.key } : {};
+    const id = notebook.nbformat_minor >= 5 ? { id: cell.key.replace(/[^\w-]/g, "-") } : {};
     return [{ cell_type: "code", execution_count: null, ...id, metadata: {}, outputs: [], source: lines(cell) }, ...addedFrom(index + 1)];
   };
   const all = notebook.cells.flatMap((original, i) => {

@@ -33,7 +33,7 @@ function newMachine(data, listener) {
     script.remove();
     if (text === undefined) {
       throw new Error(
-        `This page cannot run Go, because the folder “${data.folder}” is not beside it, or lacks a sound ${name}. ` +
+        `This page cannot run Go, because the folder “${data.folder}” is not beside it, or is incomplete. ` +
           "Copy the page and that folder together, and unpack a zip file before you open it.",
       );
     }
@@ -53,8 +53,8 @@ function newMachine(data, listener) {
       return { worker, call: connect(worker, methods) };
     };
 
-    /** The running program, and what it has done that the engine has yet to take. */
-    let program = { call: /** @type {Call} */ (async () => {}), stop() {}, take: async () => /** @type {object[]} */ ([]) };
+    /** @type {ReturnType<typeof startProgram> | undefined} */
+    let program;
 
     // Apart, the linker and its archives load while the first cell compiles.
     const tools = { [data.compiler]: spawn({ part }), [data.linker]: spawn({ part }) };
@@ -64,10 +64,10 @@ function newMachine(data, listener) {
       phase: listener.phase,
       draw: listener.draw,
       tool: (command, input) => tools[command.program].call("tool", command, input),
-      start: (command, blob) => (program = newProgram(spawn)).call("start", command, blob),
-      reply: (bytes) => void program.call("reply", bytes),
-      take: () => program.take(),
-      stop: () => program.stop(),
+      start: (command, blob) => void (program = startProgram(spawn, command, blob)),
+      reply: (bytes) => program?.reply(bytes),
+      take: () => program?.take(),
+      stop: () => program?.stop(),
     });
     const lasting = [engine, ...Object.values(tools)].map(({ worker }) => Object.assign(worker, { onerror: died }));
     /** @type {(method: string, request: object) => Promise<any>} */
@@ -86,7 +86,7 @@ function newMachine(data, listener) {
       /** Ends every request with the error. @param {unknown} error */
       close(error) {
         death.reject(error);
-        program.stop();
+        program?.stop();
         for (const worker of lasting) worker.terminate();
       },
       /** @type {(method: string, request: object) => Promise<any>} */
@@ -115,11 +115,13 @@ function newMachine(data, listener) {
 }
 
 /**
- * Makes a worker for one program. Its writes wait here until the engine takes them, so
+ * Starts a program in a worker of its own. Its writes wait here until the engine takes them, so
  * that a flood reaches the engine in few pieces.
  * @param {(methods: Parameters<typeof connect>[1]) => {call: Call, worker: Worker}} spawn
+ * @param {object} command
+ * @param {Blob} blob
  */
-function newProgram(spawn) {
+function startProgram(spawn, command, blob) {
   /** @type {{stream?: string, pieces: Uint8Array<ArrayBuffer>[], exit?: object}[]} */
   const events = [];
   let wake = () => {};
@@ -131,9 +133,16 @@ function newProgram(spawn) {
     wake();
   }
   const { call, worker } = spawn({ happened });
+  const stop = () => happened({ exit: { status: 2 } });
+  // No answer comes while the program computes, or once it has ended.
+  call("start", command, blob).catch((error) => {
+    happened({ stream: "stderr", bytes: new TextEncoder().encode(`${messageOf(error)}\n`) });
+    stop();
+  });
   return {
-    call,
-    stop: () => happened({ exit: { status: 2 } }),
+    stop,
+    /** @param {Uint8Array} bytes */
+    reply: (bytes) => void call("reply", bytes),
     async take() {
       if (events.length === 0) await new Promise((woken) => (wake = () => woken(null)));
       return events.splice(0).map(({ pieces, ...event }) => {

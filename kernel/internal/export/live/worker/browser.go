@@ -33,10 +33,7 @@ func (browser) Tool(ctx context.Context, t engine.Tool, input any) (engine.Outco
 	return engine.Outcome{Exit: *exitOf(result), Output: text(result, "output"), Product: result.Get("product")}, nil
 }
 
-func (browser) Start(c engine.Command, program engine.File) error {
-	_, err := await(context.Background(), call("start", object(c), program))
-	return err
-}
+func (browser) Start(c engine.Command, program engine.File) { call("start", object(c), program) }
 
 func (browser) Take() ([]engine.Event, error) {
 	list, err := await(context.Background(), call("take"))
