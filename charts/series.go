@@ -112,8 +112,8 @@ func (s series) option() echarts.SingleSeries {
 		option.Type = types.ChartHeatMap
 	case roleEdges:
 		line = opts.LineStyle{Color: Color("axis").css(), Width: 1.5}
-	case roleWords, roleNodes: // only their labels show
-		option.Type, option.SymbolSize, option.Label, fill.Color = types.ChartScatter, 1, s.treeLabel(), "transparent"
+	case roleWords, roleNodes: // their labels hide the dots
+		option.Type, option.SymbolSize, option.Label = types.ChartScatter, 1, s.treeLabel()
 	}
 	return option
 }

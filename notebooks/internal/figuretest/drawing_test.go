@@ -73,6 +73,9 @@ func TestTooltipsAreExactByKeyboardMouseAndTouch(t *testing.T) {
 
 	keys(page, "#f3 .takeaway-chart", input.ArrowRight, input.ArrowUp, input.ArrowUp)
 	wantText(t, page, "#f3 .takeaway-values", "6 depth 0 lost")
+	if !page.MustEval(`() => [...document.querySelectorAll('#f3 svg path[fill="#0072b2"]')].some(e => e.getBoundingClientRect().width > 8)`).Bool() {
+		t.Error("the tree's legend has no swatch")
+	}
 }
 
 func TestSlider(t *testing.T) {
