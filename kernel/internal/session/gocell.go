@@ -67,8 +67,8 @@ func (x *execution) runPlan(ctx context.Context, plan *keep.Plan, path string) e
 		return err
 	}
 	err = x.runProgram(ctx, path, env, program.MarksVariable+"="+x.keptDir())
-	err = plan.Finish(x.keptDir(), cmp.Or(err, ctx.Err()))
-	return cmp.Or(ctx.Err(), err)
+	interrupted := ctx.Err()
+	return cmp.Or(interrupted, plan.Finish(x.keptDir(), cmp.Or(err, interrupted)))
 }
 
 // remember makes memory what the cell leaves, given how its program ended, and returns the cell's
@@ -110,11 +110,18 @@ func (x *execution) forgetUnfinished(unit program.Unit) {
 		return
 	}
 	// One that calls a broken function troubles only the cells that use it, and may yet be mended.
-	if d := x.program.Find(last.Names[0]); d != nil && d.Start() == last.Start() && !x.program.CallsBroken(d) {
-		x.program, _ = x.program.Remove(d.Names[0])
-		name, _, _ := strings.Cut(strings.Join(d.Names, ", "), "~")
-		x.consequences = append(x.consequences, fmt.Sprintf("var %s is forgotten, since its initialiser did not finish. To have it again, run %s again.", name, x.inWords(d.Start().Label)))
+	d := x.program.Find(last.Names[0])
+	if d == nil || d.Start() != last.Start() || x.program.CallsBroken(d) {
+		return
 	}
+	name, _, _ := strings.Cut(strings.Join(d.Names, ", "), "~")
+	if slices.ContainsFunc(d.Names, func(name string) bool { return x.before.short.Type(name) != "" }) {
+		x.memory = x.before // or a kept variable would be lost to it
+		x.consequences = []string{fmt.Sprintf("The initialiser of var %s did not finish, so this cell has changed nothing.", name)}
+		return
+	}
+	x.program, _ = x.program.Remove(d.Names[0])
+	x.consequences = append(x.consequences, fmt.Sprintf("var %s is forgotten, since its initialiser did not finish. To have it again, run %s again.", name, x.inWords(d.Start().Label)))
 }
 
 // note tells the user of something that is no error.

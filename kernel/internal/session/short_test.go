@@ -32,6 +32,19 @@ func TestShortInterruptChangesNothing(t *testing.T) {
 	}
 }
 
+func TestInterruptedVarIsForgotten(t *testing.T) {
+	t.Parallel()
+	b := newBook(t)
+	ctx, interrupt := context.WithCancel(t.Context())
+	defer interrupt()
+	b.printed = interrupt
+	b.runUntil(ctx, "func wait() int { fmt.Println(); for { time.Sleep(time.Hour) } }\nvar quick = strconv.Itoa(1)\nvar slow = wait()")
+	if !strings.Contains(b.failure(), "var slow is forgotten") {
+		t.Fatalf("the cell ended with %q", b.failure())
+	}
+	b.prints("%%\nfmt.Print(quick)", "1")
+}
+
 func TestShortCompletion(t *testing.T) {
 	t.Parallel()
 	b := newBook(t)

@@ -14,8 +14,6 @@ type writer struct{ data []byte }
 
 func (w *writer) number(n int) { w.data = binary.AppendUvarint(w.data, uint64(n)) }
 
-func (w *writer) word(n uint64) { w.data = binary.LittleEndian.AppendUint64(w.data, n) }
-
 func (w *writer) raw(b []byte) {
 	if len(b) > cap(w.data)-len(w.data) {
 		// Doubling copies a large image far less often than append's growth by a quarter.
@@ -72,8 +70,6 @@ func (r *reader) below(bound int) int {
 	requireIntact(n < bound)
 	return n
 }
-
-func (r *reader) word() uint64 { return binary.LittleEndian.Uint64(r.raw(8)) }
 
 func (r *reader) raw(size int) []byte {
 	requireIntact(size <= len(r.data))

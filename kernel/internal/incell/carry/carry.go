@@ -13,11 +13,14 @@
 package carry
 
 import (
+	"cmp"
 	"fmt"
 	"os"
+	"reflect"
 	"runtime"
 	"runtime/debug"
 	"sync"
+	"time"
 )
 
 // Limit is the most memory, in bytes, that one variable and those that share memory with it may
@@ -96,7 +99,8 @@ func Reload(names []string) {
 func Define(name string, pointer any, spelling string, declared bool) {
 	mutex.Lock()
 	defer mutex.Unlock()
-	current.define(Var{name, pointer}, spelling, declared)
+	current.keep(Var{name, pointer}, declared)
+	current.report.Defined[name] = cmp.Or(spelling, current.types.key(reflect.TypeOf(pointer).Elem()))
 }
 
 // Save saves all kept variables. It is deferred by main, and does nothing during a panic.
@@ -109,6 +113,9 @@ func Save() {
 	defer mutex.Unlock()
 	if failed {
 		return
+	}
+	if runtime.NumGoroutine() > 1 {
+		time.Sleep(time.Millisecond) // for those that are about to end, and to release their locks
 	}
 	if current.crowded = runtime.NumGoroutine() > 1; current.crowded {
 		// On one processor the others mostly stand still. One that is caught in the middle of
@@ -136,12 +143,20 @@ func Early(name string) {
 	os.Exit(1)
 }
 
-// Fail reports that the cell's final call returned an error. Nothing is saved after that.
-func Fail(text string) {
+// Failed fails the cell if err, from its final expression, is not nil. Nothing is saved after that.
+func Failed(err error) bool {
+	if err == nil {
+		return false
+	}
+	text := fmt.Sprint(err)
+	if head := fmt.Sprintf("%.4000s", text); head != text {
+		text = head + "… and more"
+	}
 	mutex.Lock()
 	defer mutex.Unlock()
 	failed = true
-	Report{Ending: Failed, Detail: text}.write(dir)
+	Report{Ending: FinalError, Detail: text}.write(dir)
+	return true
 }
 
 // pauseCollector spares the garbage collector from marking, again and again, a heap that only grows.

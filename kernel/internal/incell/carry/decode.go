@@ -75,14 +75,6 @@ func (d *decoder) fill(n *savedNode) {
 	d.maps = append(d.maps, pendingMap{mapAt(t, n.start), keys, elems})
 }
 
-func (d *decoder) fillMaps() {
-	for _, pending := range d.maps {
-		for i := range pending.keys.Len() {
-			pending.m.SetMapIndex(pending.keys.Index(i), pending.elems.Index(i))
-		}
-	}
-}
-
 func (d *decoder) values(start unsafe.Pointer, l *layout, count int) {
 	if l.flat {
 		copy(bytesAt(start, count*l.size), d.raw(count*l.size))
@@ -121,7 +113,8 @@ func (d *decoder) step(p unsafe.Pointer, s *step) {
 			*(*unsafe.Pointer)(p) = headerOf(d.typ(id - 1)).data
 		}
 	case stepClock:
-		*(*clock)(p) = clock{d.word(), int64(d.word())}.shifted(-epoch)
+		copy(bytesAt(p, s.size), d.raw(s.size))
+		*(*clock)(p) = (*clock)(p).shifted(-epoch)
 	case stepAddress:
 		requireIntact(addressAt(s.typ, p).UnmarshalBinary(d.raw(d.number())) == nil)
 	}

@@ -121,8 +121,7 @@ func (e *encoder) step(p unsafe.Pointer, s *step) {
 		e.optionalType(typeAt(*(*unsafe.Pointer)(p)))
 	case stepClock:
 		c := (*clock)(p).shifted(epoch)
-		e.word(c.wall)
-		e.word(uint64(c.ext))
+		e.raw(bytesAt(unsafe.Pointer(&c), s.size))
 	case stepAddress:
 		data, _ := addressAt(s.typ, p).MarshalBinary() // it never fails
 		e.text(string(data))

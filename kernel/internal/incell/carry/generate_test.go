@@ -259,7 +259,7 @@ func (c *comparison) compare(path string, want, got reflect.Value) {
 func blank(vars []Var) []Var {
 	fresh := make([]Var, len(vars))
 	for i, v := range vars {
-		fresh[i] = Var{v.Name, reflect.New(v.value().Type()).Interface()}
+		fresh[i] = Var{v.Name, reflect.New(valueOf(v).Type()).Interface()}
 	}
 	return fresh
 }

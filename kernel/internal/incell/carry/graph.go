@@ -29,8 +29,8 @@ func (g *graph) add(v Var) Refusal {
 	first, id := len(g.regions), int32(len(g.roots))
 	g.touched, g.cost = map[int32]bool{}, 0
 	refusal := attempt(func() {
-		l, count := elements(v.value().Type())
-		g.reach(block, v.address(), l, count)
+		l, count := elements(valueOf(v).Type())
+		g.reach(block, addressOf(v), l, count)
 		for i := first; i < len(g.regions); i++ {
 			g.scanRegion(g.regions[i])
 		}

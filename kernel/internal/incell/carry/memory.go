@@ -99,7 +99,7 @@ func staticErrors(except []Var) map[*string]bool {
 		start := unsafe.Pointer(segment[0])
 		for offset, size := uintptr(0), uintptr(unsafe.Pointer(segment[1]))-uintptr(start); offset+2*wordSize <= size; offset += wordSize {
 			p := unsafe.Add(start, offset)
-			inside := func(v Var) bool { return uintptr(p)-uintptr(v.address()) < v.value().Type().Size() }
+			inside := func(v Var) bool { return uintptr(p)-uintptr(addressOf(v)) < valueOf(v).Type().Size() }
 			if words := (*[2]uintptr)(p); words[0] == table && words[1] >= pageSize && !slices.ContainsFunc(except, inside) {
 				found[(*string)((*interfaceHeader)(p).data)] = true
 			}

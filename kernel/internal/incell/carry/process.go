@@ -1,7 +1,6 @@
 package carry
 
 import (
-	"cmp"
 	"hash/maphash"
 	"reflect"
 	"slices"
@@ -40,11 +39,6 @@ func (p *process) keep(v Var, watched bool) {
 	}
 }
 
-func (p *process) define(v Var, spelling string, declared bool) {
-	p.keep(v, declared)
-	p.report.Defined[v.Name] = cmp.Or(spelling, p.types.key(v.value().Type()))
-}
-
 var seed = maphash.MakeSeed()
 
 // digest sums up all the memory that a variable reaches, or is 0 if the variable would be refused.
@@ -67,6 +61,8 @@ func (p *process) digest(v Var) (sum uint64) {
 	return sum | 1
 }
 
-func (v Var) value() reflect.Value { return reflect.ValueOf(v.Pointer).Elem() }
+// These are no methods, or the compiler would write wrappers for reflect.Value in every cell.
 
-func (v Var) address() unsafe.Pointer { return headerOf(v.Pointer).data }
+func valueOf(v Var) reflect.Value { return reflect.ValueOf(v.Pointer).Elem() }
+
+func addressOf(v Var) unsafe.Pointer { return headerOf(v.Pointer).data }

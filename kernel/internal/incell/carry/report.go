@@ -30,7 +30,7 @@ const (
 	Unfinished Ending = iota // it did not get to saving
 	Saved                    // Groups are complete
 	Unsaved                  // the cell's code ended well, but the save did not; Detail says why
-	Failed                   // the final call returned an error, whose text is Detail
+	FinalError               // the final call returned an error, whose text is Detail
 	UsedEarly                // a function used the variable Detail before the line that makes it
 )
 

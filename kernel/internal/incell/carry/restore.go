@@ -37,7 +37,11 @@ func (p *process) restoreGroup(file string, vars []Var) {
 			for failing = range vars {
 				d.restore(vars[failing])
 			}
-			d.fillMaps()
+			for _, pending := range d.maps {
+				for i := range pending.keys.Len() {
+					pending.m.SetMapIndex(pending.keys.Index(i), pending.elems.Index(i))
+				}
+			}
 		})
 		if refusal.Cause == 0 {
 			for _, v := range vars {
@@ -75,11 +79,11 @@ func openImage(p *process, path string) *decoder {
 func (d *decoder) bind(v Var) {
 	saved, ok := d.Vars[v.Name]
 	requireIntact(ok && saved.Node <= len(d.nodes))
-	if d.process.types.describe(v.value().Type()) != saved.Type {
+	if d.process.types.describe(valueOf(v).Type()) != saved.Type {
 		refuseRedefined(saved.Type.Key)
 	}
-	if v.value().SetZero(); saved.Node > 0 {
-		d.nodes[saved.Node-1].start = v.address()
+	if valueOf(v).SetZero(); saved.Node > 0 {
+		d.nodes[saved.Node-1].start = addressOf(v)
 	}
 }
 

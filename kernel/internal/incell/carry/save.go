@@ -116,9 +116,9 @@ func (p *process) saveGroup(g *graph, roots []root, nodes []*node) {
 
 	var names []string
 	for _, r := range roots {
-		saved := savedVar{Type: p.types.describe(r.value().Type())}
-		if l, count := elements(r.value().Type()); l.size*count > 0 {
-			saved.Node = 1 + int(g.locate(block, r.address(), l, count).id)
+		saved := savedVar{Type: p.types.describe(valueOf(r.Var).Type())}
+		if l, count := elements(valueOf(r.Var).Type()); l.size*count > 0 {
+			saved.Node = 1 + int(g.locate(block, addressOf(r.Var), l, count).id)
 		}
 		names, e.Vars[r.Name] = append(names, r.Name), saved
 	}

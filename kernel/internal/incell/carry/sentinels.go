@@ -44,7 +44,7 @@ type sentinel struct {
 func newSentinels(p *process) *sentinels {
 	s := &sentinels{process: p, names: map[unsafe.Pointer]sentinel{}, byName: map[string]unsafe.Pointer{}}
 	for _, v := range slices.Concat(p.program.Exported, fixedSentinels) {
-		value := v.value()
+		value := valueOf(v)
 		if value.Kind() == reflect.Interface {
 			value = value.Elem()
 		}

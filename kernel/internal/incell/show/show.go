@@ -11,40 +11,36 @@ import (
 )
 
 // Values shows one value in its richest form, or several as a line of text.
-func Values(values ...any) {
-	if len(values) == 1 {
-		if fmt.Sprintf("%T", values[0]) == "main._Ctype_void" { // what cgo gives for no value
-			return
+func Values(values ...any) error {
+	if len(values) > 1 {
+		texts := make([]string, len(values))
+		for i, value := range values {
+			texts[i] = bundle.Text(value)
 		}
-		if data, err := bundle.Of(values[0]); !Failed(err) {
-			send(data)
-		}
-		return
+		return Text(strings.Join(texts, ", "))
 	}
-	texts := make([]string, len(values))
-	for i, value := range values {
-		texts[i] = bundle.Text(value)
+	if fmt.Sprintf("%T", values[0]) == "main._Ctype_void" { // what cgo gives for no value
+		return nil
 	}
-	Text(strings.Join(texts, ", "))
+	data, err := bundle.Of(values[0])
+	if err != nil {
+		return err
+	}
+	return send(data)
 }
 
 // Text shows a value that no Go variable could hold, such as a huge constant.
-func Text(text string) { send(map[string]any{"text/plain": text}) }
+func Text(text string) error { return send(map[string]any{"text/plain": text}) }
 
-// Fail fails the cell with a text. The kernel puts in one that lets the deferred calls run.
-var Fail = func(text string) {
-	fmt.Fprintln(os.Stderr, text)
-	os.Exit(1)
-}
-
-// Failed fails the cell if err is not nil, and reports whether it did.
+// Failed stands in for carry.Failed where no variable is kept: it ends the program if err is not nil.
 func Failed(err error) bool {
 	if err != nil {
-		Fail(bundle.Text(err))
+		fmt.Fprintln(os.Stderr, bundle.Text(err))
+		os.Exit(1)
 	}
-	return err != nil
+	return false
 }
 
-func send(data map[string]any) {
-	Failed(pipe.Send(pipe.Record{Data: data, Metadata: map[string]any{pipe.ResultKey: true}}))
+func send(data map[string]any) error {
+	return pipe.Send(pipe.Record{Data: data, Metadata: map[string]any{pipe.ResultKey: true}})
 }

@@ -72,19 +72,26 @@ func (f *Draft) Holds(name string) bool {
 	return slices.ContainsFunc(f.Pieces, func(piece *Piece) bool { return slices.Contains(piece.Decl.Names, name) })
 }
 
-const aliasPrefix = "_takeaway_package_"
+const (
+	aliasPrefix = "_takeaway_package_"
+	// Incell starts the paths of the packages that generated code calls. An alias has @ for it, since
+	// the compiler loses count of the columns in a long line.
+	Incell = "github.com/takeaway/takeaway/kernel/internal/incell/"
+)
 
 var aliasPattern = regexp.MustCompile(aliasPrefix + `([0-9a-f]+)`)
 
 // Alias returns generated code's own name for a package, which no name of the user's hides. It
 // holds the path, so it means the same in every cell and needs no import to be written.
-func Alias(path string) string { return aliasPrefix + hex.EncodeToString([]byte(path)) }
+func Alias(path string) string {
+	return aliasPrefix + hex.EncodeToString([]byte(strings.Replace(path, Incell, "@", 1)))
+}
 
 // AliasesIn returns the imports that generated code needs.
 func AliasesIn(text string) (imports []cell.Import) {
 	for _, match := range aliasPattern.FindAllStringSubmatch(text, -1) {
 		path, _ := hex.DecodeString(match[1])
-		imports = append(imports, cell.Import{Name: match[0], Path: string(path)})
+		imports = append(imports, cell.Import{Name: match[0], Path: strings.Replace(string(path), "@", Incell, 1)})
 	}
 	return imports
 }

@@ -3,6 +3,7 @@ package draft
 import (
 	"go/ast"
 	"go/types"
+	"slices"
 	"strings"
 
 	"github.com/takeaway/takeaway/kernel/internal/session/cell"
@@ -79,4 +80,36 @@ func hasFields(literal types.Type) bool {
 		return true
 	}
 	return false
+}
+
+// PackageOf returns the path of the package that x.y takes y from, or "".
+func (f *Draft) PackageOf(e ast.Expr) string {
+	if selector, ok := ast.Unparen(e).(*ast.SelectorExpr); ok {
+		id, _ := selector.X.(*ast.Ident)
+		if name, ok := f.Info.Uses[id].(*types.PkgName); ok {
+			return name.Imported().Path()
+		}
+	}
+	return ""
+}
+
+// LocalTypes returns the names of the types that are declared inside functions.
+func (f *Draft) LocalTypes() (names []string) {
+	for _, object := range f.Info.Defs {
+		if name, ok := object.(*types.TypeName); ok && name.Parent() != f.Pkg.Scope() {
+			if _, isParameter := name.Type().(*types.TypeParam); !isParameter {
+				names = append(names, name.Name())
+			}
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// TypeOf returns the type of a variable, which is invalid if it is not known.
+func (f *Draft) TypeOf(id *ast.Ident) types.Type {
+	if object := f.Info.ObjectOf(id); object != nil {
+		return object.Type()
+	}
+	return types.Typ[types.Invalid]
 }

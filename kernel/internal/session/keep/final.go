@@ -15,31 +15,34 @@ import (
 // show makes the cell's last statement show its value, if it is an expression that has one.
 // An expression with an error stays as the user wrote it, so that the compiler's message does too.
 func (p *Plan) show(last ast.Stmt) {
-	f := &p.resolved
+	f := p.Draft
 	statement, ok := last.(*ast.ExprStmt)
 	if !ok {
 		return
 	}
 	p.final = f.At(statement.Pos())
+	// Package show is heavy to link, so a cell that ends by printing does without it.
+	failed := carryAlias
+	if p.alone {
+		failed = draft.Alias(ShowPackage)
+	}
+	packages := strings.NewReplacer("show.", draft.Alias(ShowPackage)+".", "Failed", failed+".Failed")
 	wrap := func(before, after string) {
 		f.Insert(statement.Pos(), "{"+before)
-		if after != "" && !p.alone {
-			after = "show.Fail = " + carryAlias + ".Fail; " + after
-		}
-		f.Insert(statement.End(), "; "+strings.ReplaceAll(after, "show.", draft.Alias(ShowPackage)+".")+"}")
+		f.Insert(statement.End(), "; "+packages.Replace(after)+"}")
 	}
 	call, isCall := ast.Unparen(statement.X).(*ast.CallExpr)
 	result, known := f.Info.Types[statement.X]
 	switch {
 	case !known || result.Type == types.Typ[types.Invalid]:
 		// Only the compiler knows the types that come from C. A call of a Go function may give nothing.
-		if !isCall || f.Info.Types[call.Fun].IsType() || f.packageOf(call.Fun) == "C" {
-			wrap(prefix+"0 := ", "show.Values("+prefix+"0)")
+		if !isCall || f.Info.Types[call.Fun].IsType() || f.PackageOf(call.Fun) == "C" {
+			wrap(prefix+"0 := ", "Failed(show.Values("+prefix+"0))")
 		}
 	case result.IsNil():
-		wrap("var _ *int = ", `show.Text("nil")`)
+		wrap("var _ *int = ", `Failed(show.Text("nil"))`)
 	case result.Value != nil && !fits(result):
-		wrap("const _ = ", fmt.Sprintf("show.Text(%q)", constantText(result.Value)))
+		wrap("const _ = ", fmt.Sprintf("Failed(show.Text(%q))", constantText(result.Value)))
 	case result.IsValue() && !isGeneric(result.Type):
 		values := []types.Type{result.Type}
 		if tuple, ok := result.Type.(*types.Tuple); ok {
@@ -53,20 +56,20 @@ func (p *Plan) show(last ast.Stmt) {
 }
 
 // showValues returns the code to put before and after an expression, which is call if that is not nil.
-func showValues(f *resolved, call *ast.CallExpr, values []types.Type) (before, after string) {
+func showValues(f *draft.Draft, call *ast.CallExpr, values []types.Type) (before, after string) {
 	names := make([]string, len(values))
 	for i := range names {
 		names[i] = fmt.Sprint(prefix, i)
 	}
 	shown := names
 	if last := len(values) - 1; call != nil && types.Identical(values[last], errorType) && (last > 0 || !makesError(f, call)) {
-		shown, after = names[:last], "if show.Failed("+names[last]+") { return }; "
+		shown, after = names[:last], "if Failed("+names[last]+") { return }; "
 		if last == 1 && isCount(values[0]) && printsOrWrites.MatchString(calleeName(call)) {
 			shown, names[0] = nil, "_"
 		}
 	}
 	if len(shown) > 0 {
-		after += "show.Values(" + strings.Join(shown, ", ") + ")"
+		after += "Failed(show.Values(" + strings.Join(shown, ", ") + "))"
 	}
 	return strings.Join(names, ", ") + " := ", after
 }
@@ -89,9 +92,9 @@ func calleeName(call *ast.CallExpr) string {
 }
 
 // makesError reports whether a call's error is its product, not its outcome.
-func makesError(f *resolved, call *ast.CallExpr) bool {
+func makesError(f *draft.Draft, call *ast.CallExpr) bool {
 	name := calleeName(call)
-	return f.Info.Types[call.Fun].IsType() || name == "Errorf" || name == "Unwrap" || f.packageOf(call.Fun) == "errors"
+	return f.Info.Types[call.Fun].IsType() || name == "Errorf" || name == "Unwrap" || f.PackageOf(call.Fun) == "errors"
 }
 
 func isGeneric(t types.Type) bool {

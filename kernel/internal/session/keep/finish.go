@@ -36,7 +36,7 @@ func (p *Plan) Finish(dir string, ended error) error {
 	}
 	report := carry.ReadReport(dir)
 	switch report.Ending {
-	case carry.Failed:
+	case carry.FinalError:
 		return &cell.Error{Position: p.final, Message: report.Detail}
 	case carry.UsedEarly:
 		return &cell.Error{Position: p.made[report.Detail].firstUse, Message: usedEarly(report.Detail)}
@@ -75,11 +75,10 @@ func (p *Plan) commit(report carry.Report) {
 	next := p.saved(report)
 	p.Program, p.Store.taken = p.Program.Replace(p.taking), taken
 	for _, name := range made {
-		if old := p.Program.Find(name); old != nil && !isVar(old) {
-			p.Notes = append(p.Notes, fmt.Sprintf("%s is a variable now, and the %s of that name is forgotten.", name, old.Kind))
-		}
-		if p.Program.Find(name) != nil {
-			p.Program, _ = p.Program.Remove(name)
+		if old := p.Program.Find(name); old != nil {
+			if p.Program, _ = p.Program.Remove(name); !isVar(old) {
+				p.Notes = append(p.Notes, fmt.Sprintf("%s is a variable now, and the %s of that name is forgotten.", name, old.Kind))
+			}
 		}
 	}
 

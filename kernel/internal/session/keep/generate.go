@@ -27,9 +27,8 @@ const (
 
 // The packages that generated code calls.
 const (
-	CarryPackage = incell + "carry"
-	ShowPackage  = incell + "show"
-	incell       = "github.com/takeaway/takeaway/kernel/internal/incell/"
+	CarryPackage = draft.Incell + "carry"
+	ShowPackage  = draft.Incell + "show"
 )
 
 var carryAlias = draft.Alias(CarryPackage)
@@ -81,7 +80,7 @@ func (p *Plan) restoreFirst(links []link) {
 			fields["Watched"] += fmt.Sprintf("%q, ", name)
 		}
 	}
-	for _, name := range p.localTypes() {
+	for _, name := range p.LocalTypes() {
 		fields["Local"] += fmt.Sprintf("%q, ", name)
 		if namesake, ok := p.Pkg.Scope().Lookup(name).(*types.TypeName); ok && isConcrete(namesake) && p.Holds(name) {
 			links = append(links, typeLink(spellObject(namesake)))
@@ -163,21 +162,10 @@ func (p *Plan) saveLast() {
 func (p *Plan) saveOnExit() {
 	for _, piece := range p.Pieces {
 		piece.Inspect(func(node ast.Node, _ []ast.Node) bool {
-			if selector, ok := node.(*ast.SelectorExpr); ok && selector.Sel.Name == "Exit" && p.packageOf(selector) == "os" {
+			if selector, ok := node.(*ast.SelectorExpr); ok && selector.Sel.Name == "Exit" && p.PackageOf(selector) == "os" {
 				p.Replace(selector, carryAlias+".Exit("+types.ExprString(selector)+")")
 			}
 			return true
 		})
 	}
-}
-
-// packageOf returns the path of the package that x.y takes y from, or "".
-func (f *resolved) packageOf(e ast.Expr) string {
-	if selector, ok := ast.Unparen(e).(*ast.SelectorExpr); ok {
-		id, _ := selector.X.(*ast.Ident)
-		if name, ok := f.Info.Uses[id].(*types.PkgName); ok {
-			return name.Imported().Path()
-		}
-	}
-	return ""
 }

@@ -144,8 +144,7 @@ func (f *resolved) ownLinks() (funcs, exported, code []link) {
 	}
 	for _, pkg := range f.Pkg.Imports() {
 		for _, name := range pkg.Scope().Names() {
-			// Those that errors.New made, as most are, carry finds by itself.
-			if v, ok := pkg.Scope().Lookup(name).(*types.Var); ok && strings.HasPrefix(name, "Err") && !types.IsInterface(v.Type()) {
+			if v, ok := pkg.Scope().Lookup(name).(*types.Var); ok && strings.HasPrefix(name, "Err") {
 				exported = append(exported, link{field: "Exported", name: spellObject(v)})
 			}
 		}
@@ -195,17 +194,4 @@ func isCalled(node ast.Node, stack []ast.Node) bool {
 		}
 	}
 	return false
-}
-
-// localTypes returns the names of the types that are declared inside functions.
-func (f *resolved) localTypes() (names []string) {
-	for _, object := range f.Info.Defs {
-		if name, ok := object.(*types.TypeName); ok && name.Parent() != f.Pkg.Scope() {
-			if _, isParameter := name.Type().(*types.TypeParam); !isParameter {
-				names = append(names, name.Name())
-			}
-		}
-	}
-	slices.Sort(names)
-	return slices.Compact(names)
 }

@@ -26,11 +26,18 @@ import (
 // so the closure keeps its code when the function that made it is redefined.
 
 // rewriteLiterals rewrites the func literals in the draft, but for those that are called on the spot.
+// The compiler cannot inline them after that, so it does nothing if no kept variable could hold one.
 func (p *Plan) rewriteLiterals() {
-	local := p.localTypes()
+	kept, needed := p.Kept(), false
+	for id, object := range p.Info.Defs { // a namesake of one errs on the safe side
+		if object != nil && (strings.HasPrefix(id.Name, keptPrefix) || slices.Contains(kept, id.Name)) {
+			needed = needed || mayHoldFunc(object.Type(), map[types.Type]bool{})
+		}
+	}
+	local := p.LocalTypes()
 	for _, piece := range slices.Clone(p.Pieces) {
-		if slices.ContainsFunc(piece.Faults, func(e types.Error) bool { return !isUnused(e) }) {
-			continue // the compiler is to see what the user wrote
+		if !needed || slices.ContainsFunc(piece.Faults, func(e types.Error) bool { return !isUnused(e) }) {
+			continue // of a fault, the compiler is to see what the user wrote
 		}
 		for _, node := range piece.Nodes {
 			r := rewriter{p, piece, local, nil}
@@ -41,6 +48,23 @@ func (p *Plan) rewriteLiterals() {
 			r.rewrite(node, nil)
 		}
 	}
+}
+
+func mayHoldFunc(t types.Type, seen map[types.Type]bool) bool {
+	if seen[t] {
+		return false
+	}
+	seen[t] = true
+	switch t := t.Underlying().(type) {
+	case *types.Struct:
+		return slices.ContainsFunc(slices.Collect(t.Fields()), func(field *types.Var) bool { return mayHoldFunc(field.Type(), seen) })
+	case *types.Map:
+		return mayHoldFunc(t.Key(), seen) || mayHoldFunc(t.Elem(), seen)
+	case interface{ Elem() types.Type }:
+		return mayHoldFunc(t.Elem(), seen)
+	}
+	_, isBasic := t.Underlying().(*types.Basic)
+	return !isBasic
 }
 
 // A rewriter rewrites the literals in one declaration.

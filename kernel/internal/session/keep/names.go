@@ -64,7 +64,7 @@ func (p *Plan) resolve(decls []*cell.Decl) error {
 	}
 	for _, statement := range p.statements() {
 		for _, id := range definedBy(statement) {
-			p.made[id.Name] = &made{typ: p.typeOf(id), at: p.At(statement.Pos())}
+			p.made[id.Name] = &made{typ: p.TypeOf(id), at: p.At(statement.Pos())}
 		}
 	}
 	p.rename()

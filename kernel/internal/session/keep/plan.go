@@ -50,13 +50,13 @@ type Plan struct {
 // the cell's fault is a *cell.Error.
 func (s Store) Plan(before program.Program, c *cell.Cell, o program.Options, env Environment) (*Plan, error) {
 	p := &Plan{Plan: program.Plan{Options: o}, Store: s, env: env}
-	return p, p.make(before, c)
+	return p, p.plan(before, c)
 }
 
 // Alone is Plan for a cell that runs where no variable is kept from one cell to the next.
 func Alone(before program.Program, c *cell.Cell, o program.Options, env Environment) (*Plan, error) {
 	p := &Plan{Plan: program.Plan{Options: o}, env: env, alone: true}
-	return p, p.make(before, c)
+	return p, p.plan(before, c)
 }
 
 // Kept returns the names of the variables that the cell adds to the kept ones.
@@ -68,7 +68,9 @@ func (p *Plan) Kept() []string {
 	return names
 }
 
-func (p *Plan) make(before program.Program, c *cell.Cell) error {
+// plan sorts the cell's lines and merges its declarations, and checks what it may reach until no older
+// declaration there is broken.
+func (p *Plan) plan(before program.Program, c *cell.Cell) error {
 	p.cell = p.inOrder(c, before)
 	begun, err := before.Begin(p.cell, p.Options)
 	if err != nil {
@@ -180,9 +182,10 @@ func (p *Plan) reach(short bool, more ...*cell.Decl) []*cell.Decl {
 			roots = append(roots, d)
 		}
 	}
-	if p.taking = nil; !short && !p.Runs {
+	switch p.taking = nil; {
+	case !short && !p.Runs:
 		return p.graph.Reach(append(roots, p.cell.Decls...)...)
-	} else if !short {
+	case !short:
 		return p.graph.Reach(append(roots, p.Program.Acting()...)...)
 	}
 
@@ -226,7 +229,7 @@ func (p *Plan) setAsideBroken() (found bool) {
 func (p *Plan) warnOfRecomputed(reached []*cell.Decl) {
 	for _, d := range reached {
 		if refusal, ok := p.Store.recomputed[d]; ok && p.Runs {
-			p.Warnings = append(p.Warnings, fmt.Sprintf("var %s is computed again: it could not be kept, since it %s.", strings.Join(d.Names, ", "), reason(refusal)))
+			p.Warnings = append(p.Warnings, fmt.Sprintf("var %s is computed again, without any earlier changes: it could not be kept, since it %s.", strings.Join(d.Names, ", "), reason(refusal)))
 		}
 	}
 }

@@ -58,13 +58,6 @@ func isVarLine(statement ast.Stmt) bool {
 	return ok
 }
 
-func (f *resolved) typeOf(id *ast.Ident) types.Type {
-	if object := f.Info.ObjectOf(id); object != nil {
-		return object.Type()
-	}
-	return types.Typ[types.Invalid]
-}
-
 // isUnused reports whether a fault in func main is of the kind that the rewriting itself mends.
 func isUnused(fault types.Error) bool {
 	return strings.Contains(fault.Msg, "and not used") || strings.HasSuffix(fault.Msg, "is not used")
@@ -128,10 +121,10 @@ func (p *Plan) defineKept(statements []ast.Stmt) {
 	for _, statement := range statements {
 		var code strings.Builder
 		for _, id := range definedBy(statement) {
-			code.WriteString("; " + p.define(id.Name, p.typeOf(id), isVarLine(statement)))
+			code.WriteString("; " + p.define(id.Name, p.TypeOf(id), isVarLine(statement)))
 			if p.Holds(followPrefix + id.Name) {
 				place := "nil"
-				if spellVariable(p.made[id.Name].typ) == spellVariable(p.typeOf(id)) {
+				if spellVariable(p.made[id.Name].typ) == spellVariable(p.TypeOf(id)) {
 					place = "&" + id.Name
 				}
 				fmt.Fprintf(&code, "; %s = %s", placePrefix+id.Name, place)

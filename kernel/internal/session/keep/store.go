@@ -123,16 +123,9 @@ func (s Store) Sweep(dir string) {
 
 // sharing returns v and the variables that share memory with it.
 func (s Store) sharing(v *variable) []*variable {
-	if v.image == nil {
-		return []*variable{v}
-	}
-	var group []*variable
-	for _, name := range v.image.Names {
-		if other := s.vars[name]; other != nil && other.image == v.image {
-			group = append(group, other)
-		}
-	}
-	return group
+	return filter(slices.Collect(maps.Values(s.vars)), func(other *variable) bool {
+		return other == v || v.image != nil && other.image == v.image
+	})
 }
 
 func overlap[T comparable](a, b []T) bool {

@@ -86,8 +86,11 @@ func (p Program) Break(d *cell.Decl, cause cell.Error) Program {
 		fault.Message = fmt.Sprintf("it needs %s, which fails at %s, line %d: %s", first.Name, first.Label, first.Line, first.Message)
 	}
 	if d.Kind == token.FUNC && d.Stub != nil && !d.Acts {
-		standIn := *d.Stub
-		standIn.Parts = []cell.Fragment{standIn.Parts[0], cell.Generated(fmt.Sprintf("{ panic(%q) }", fault.Advice()))}
+		standIn, body := *d.Stub, "{ panic(%q) }"
+		if _, method, _ := strings.Cut(d.Names[0], "~"); slices.Contains([]string{"String", "GoString", "Error", "Format"}, method) {
+			body = "{ go panic(%q); select {} }" // out of the reach of package fmt, which would recover
+		}
+		standIn.Parts = []cell.Fragment{standIn.Parts[0], cell.Generated(fmt.Sprintf(body, fault.Advice()))}
 		fault.standIn = &standIn
 	}
 	faults[d] = fault
