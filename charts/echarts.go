@@ -38,7 +38,8 @@ const (
 
 var defaultColors = []string{"#5470c6", "#91cc75", "#fac858", "#ee6666", "#73c0de", "#3ba272", "#fc8452", "#9a60b4", "#ea7ccc"}
 
-// An EChartsFigure is a chart, or a page of charts, that was built with go-echarts. [ECharts] makes one.
+// An EChartsFigure is a chart, or a page of charts, that was built with go-echarts. [ECharts] and
+// [EChartsPage] make one.
 type EChartsFigure struct {
 	title, what string
 	spec        echartsSpec
@@ -63,8 +64,8 @@ type chartSpec struct {
 	Notes     []string         `json:"notes,omitempty"`
 }
 
-// ECharts shows a [Chart] that was built with go-echarts, or a *components.Page of them, as it is at
-// this call. A chart fills the width, follows the theme and takes the palette unless it has its own.
+// ECharts shows a chart that was built with go-echarts, as it is at this call.
+// The chart fills the width, follows the theme and takes the palette unless it has its own.
 // Its JavaScript runs as on go-echarts' own page: in one scope, with goecharts_ID and option_ID.
 //
 // Maps, 3D, liquid and word-cloud charts load their extensions from go-echarts' host, so they need the
@@ -73,11 +74,17 @@ type chartSpec struct {
 // Both packages are named charts, so import go-echarts' under another name:
 //
 //	import echarts "github.com/go-echarts/go-echarts/v2/charts"
-func ECharts(chart interface{ Validate() }) EChartsFigure {
+func ECharts(chart Chart) EChartsFigure {
 	f := EChartsFigure{title: "go-echarts chart"}
-	page, ok := chart.(*components.Page)
-	if !ok || page == nil {
-		f.err = f.add(chart)
+	f.err = f.add(chart)
+	return f
+}
+
+// EChartsPage is [ECharts] for a page of charts, whose scripts share one scope.
+func EChartsPage(page *components.Page) EChartsFigure {
+	f := EChartsFigure{title: "go-echarts page"}
+	if page == nil {
+		f.err = errors.New("the page is nil")
 		return f
 	}
 	var titles []string

@@ -64,7 +64,7 @@ func TestOwnScriptsShareOneScope(t *testing.T) {
 	bar.AddJSFuncs(`function coins(v) { return v + ' coins' }`, `const greeting = 'hello'`,
 		fmt.Sprintf(`document.getElementById('%s').dataset.said = greeting + option_%s.series[0].data[0].name`, bar.ChartID, gauge.ChartID))
 
-	page := show(t, charts.ECharts(components.NewPage().AddCharts(gauge, bar)))
+	page := show(t, charts.EChartsPage(components.NewPage().AddCharts(gauge, bar)))
 	drawnText(page, "77")
 	wantText(t, page, "[data-said=hellowork] svg text", "Games won", "4 coins")
 	page.MustEval(`() => document.querySelector("#f0").remove()`)

@@ -24,18 +24,13 @@ func Adapt[T, R any](convert func(T) R) bool {
 	return true
 }
 
-// AdaptCharts is Adapt for go-echarts' charts and pages, of which convert may take more than those.
-func AdaptCharts[T, R any](convert func(T) R) bool {
-	return Adapt(func(chart echart) R { return convert(chart.(T)) })
-}
-
 // echart matches every go-echarts chart and page, without linking go-echarts into the cell.
 type echart interface {
 	RenderContent() []byte
 	Validate()
 }
 
-var errBareChart = errors.New(`here a go-echarts chart needs a wrapper: display.Show(charts.ECharts(chart)). ` +
+var errBareChart = errors.New(`here a go-echarts chart needs a wrapper: display.Show(charts.ECharts(chart)), or EChartsPage for a page. ` +
 	`Both packages are named charts, so import go-echarts' under another name: import echarts "github.com/go-echarts/go-echarts/v2/charts"`)
 
 // Of returns the MIME bundle of value. It always holds text/plain (see [Text]). A method named

@@ -28,18 +28,19 @@ func WithAdapters(source []byte, imports []string, catalog Catalog) ([]byte, []s
 	}
 	var head, tail []byte
 	var added []string
-	adapt := func(how, path, function string) {
+	adapt := func(path, function string) {
 		head = fmt.Appendf(head, "import _takeaway_adapter%d %q\n", len(added), path)
-		tail = fmt.Appendf(tail, "var _ = _takeaway_adapt.%s(_takeaway_adapter%d.%s)\n", how, len(added), function)
+		tail = fmt.Appendf(tail, "var _ = _takeaway_adapt.Adapt(_takeaway_adapter%d.%s)\n", len(added), function)
 		added = append(added, path)
 	}
 	if slices.ContainsFunc(imports, func(path string) bool {
 		return path == "image" || strings.HasPrefix(path, "image/") || catalog.Foreign(path)
 	}) {
-		adapt("Adapt", PicturePackage, "Of")
+		adapt(PicturePackage, "Of")
 	}
 	if imported(goECharts+"charts", goECharts+"components") {
-		adapt("AdaptCharts", ourModule+"charts", "ECharts")
+		adapt(ourModule+"charts", "ECharts")
+		adapt(ourModule+"charts", "EChartsPage")
 	}
 	if added == nil {
 		return source, imports
