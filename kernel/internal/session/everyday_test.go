@@ -37,7 +37,7 @@ var (
 	everydayChanges = []string{
 		"$int += #", "$int, $int = $int, #", "*$pointer = #", "$pointer = &$int", "$slice[0]++", "$slice = append($slice, $int)", "slices.Sort($slice)",
 		"$map[#] += $int", "delete($map, #)", "$box.Grow()", "$box.next = $box", "$box.hook = $box.Grow", "$func()", "$sizer = $box",
-		"for i := range # { $slice[i%len($slice)] += i }", "for i := 0; i < 2; i++ { if i == # % 2 { $func = func() int { i += 5; return i } } }",
+		"for i, s := 0, $slice; i < #; i++ { s[i%len(s)] += i }", "for i := 0; i < 2; i++ { if i == # % 2 { $func = func() int { i += 5; return i } } }",
 		"if b := $box; b.hook != nil { b.hook() } else if b.next != nil { b.next.n-- }",
 	}
 	everydayViews = map[string]string{

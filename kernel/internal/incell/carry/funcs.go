@@ -127,10 +127,11 @@ func asFunc(value any, t reflect.Type, name string) unsafe.Pointer {
 // functionAt returns the function around an address. Where another is inlined into it, FuncForPC
 // describes that one, in a new Func each time.
 func functionAt(address uintptr) *runtime.Func {
-	for address = runtime.FuncForPC(address).Entry(); runtime.FuncForPC(address) != runtime.FuncForPC(address); {
-		address++
+	for address = runtime.FuncForPC(address).Entry(); ; address++ {
+		if f := runtime.FuncForPC(address); f == runtime.FuncForPC(address) {
+			return f
+		}
 	}
-	return runtime.FuncForPC(address)
 }
 
 // linkedFunctions finds the end of the executable's code, and walks back from function to function.

@@ -1,6 +1,9 @@
 package carry
 
-import "fmt"
+import (
+	"fmt"
+	"strings"
+)
 
 // A Refusal says why a value cannot be carried. The zero value is none.
 type Refusal struct {
@@ -64,6 +67,12 @@ func requireUnchanged(ok bool) {
 	}
 }
 
+// isLiteral reports whether a type is one that stands for a func literal.
+func isLiteral(typ string) bool { return strings.HasPrefix(typ, "main._takeaway_") }
+
 func refuseRedefined(typ string) {
+	if isLiteral(typ) {
+		refuse(Outdated, "holds a closure that uses something which was redefined after it was made")
+	}
 	refuse(Outdated, "holds a value of type %s, which was redefined after the value was made", typ)
 }

@@ -160,9 +160,7 @@ func (x *typeIndex) find(saved savedType) reflect.Type {
 		}
 		candidates = slices.DeleteFunc(slices.Clone(x.linked[key]), x.isLocal)
 	}
-	if len(candidates) == 0 && strings.HasPrefix(key, "main._") {
-		refuse(Outdated, "holds a func literal that no longer compiles")
-	} else if len(candidates) == 0 {
+	if len(candidates) == 0 && !isLiteral(key) {
 		refuse(Outdated, "holds a value of type %s, which this cell's program does not have", key)
 	}
 	candidates = slices.DeleteFunc(slices.Clone(candidates), func(t reflect.Type) bool { return x.describe(t) != saved })

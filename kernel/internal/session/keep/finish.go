@@ -106,7 +106,11 @@ func (p *Plan) commit(report carry.Report) {
 	for _, v := range s.vars {
 		holders = append(holders, s.declare(v))
 	}
-	s.literals = program.Unit{Decls: slices.Concat(s.literals, p.literals)}.Reach(holders...)
+	literals := filter(s.literals, func(d *cell.Decl) bool { return p.literals[d.Names[0]] == nil })
+	for _, name := range slices.Sorted(maps.Keys(p.literals)) {
+		literals = append(literals, p.literals[name])
+	}
+	s.literals = program.Unit{Decls: literals}.Reach(holders...)
 	p.Store = s
 	p.handBack(made)
 }

@@ -28,6 +28,7 @@ import (
 // rewriteLiterals rewrites the func literals in the draft, but for those that are called on the spot.
 // The compiler cannot inline them after that, so it does nothing if no kept variable could hold one.
 func (p *Plan) rewriteLiterals() {
+	p.literals = map[string]*cell.Decl{}
 	kept, needed := p.Kept(), false
 	for id, object := range p.Info.Defs { // a namesake of one errs on the safe side
 		if object != nil && (strings.HasPrefix(id.Name, keptPrefix) || slices.Contains(kept, id.Name)) {
@@ -182,10 +183,10 @@ func (r rewriter) extract(literal *ast.FuncLit, outer []types.Object) bool {
 	text := fmt.Sprintf("type %s struct{ %s}\n", name, fields)
 	if len(r.parameters) > 0 {
 		// Generic code would wrap the method value in a closure of its own, unless it comes from an interface.
-		instance, value = name+"["+arguments+"]", "bind()"
+		instance, value = name+"["+arguments+"]", prefix+"bind()"
 		signature := strings.TrimPrefix(spell(r.Info.TypeOf(literal)).source(), "func")
-		text = fmt.Sprintf("type %s[%s] struct{ %s}\nfunc (%s %s) bind() func%s { return interface{ %s%[6]s }(&%[4]s).%[7]s }\n",
-			name, parameters, fields, capturedName, instance, signature, carry.LiteralMethod)
+		text = fmt.Sprintf("type %s[%s] struct{ %s}\nfunc (%s %s) %s func%s { return interface{ %s%[7]s }(&%[4]s).%[8]s }\n",
+			name, parameters, fields, capturedName, instance, value, signature, carry.LiteralMethod)
 	} else {
 		r.funcs = append(r.funcs, link{"Methods", spelling(mainPath + "." + name), carry.LiteralMethod})
 	}
@@ -193,7 +194,7 @@ func (r rewriter) extract(literal *ast.FuncLit, outer []types.Object) bool {
 	r.Replace(literal, fmt.Sprintf("(%s{%s}.%s)", instance, addresses, value))
 	if !r.Holds(name) {
 		r.Add(generated(text, name))
-		r.literals = append(r.literals, cell.Written(r.At(literal.Pos()), variableNames(text), name))
+		r.literals[name] = cell.Written(r.At(literal.Pos()), variableNames(text), name)
 	}
 	return true
 }

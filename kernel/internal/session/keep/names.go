@@ -56,9 +56,7 @@ func (p *Plan) resolve(decls []*cell.Decl) error {
 		return err
 	}
 	p.findOlderUsers()
-	if p.rename(); len(p.defined) == 0 {
-		return p.Check()
-	}
+	p.rename()
 	if err := p.openBlocks(); err != nil {
 		return err
 	}

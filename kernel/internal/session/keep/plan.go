@@ -40,7 +40,7 @@ type Plan struct {
 	taking   []*cell.Decl             // the var declarations that the run computes and then keeps
 	restored map[string]*variable     // the variables that the run reaches, and those that share memory with them
 	needed   map[string]cell.Position // the first use of each that it reaches
-	literals []*cell.Decl             // made for this run
+	literals map[string]*cell.Decl    // made for this run, by name
 	funcs    []link                   // their methods
 	code     []link                   // the library code that the run can reach
 	final    cell.Position
