@@ -174,9 +174,15 @@ func testFirefox(t *testing.T, report string) {
 	wantText(t, page.Eval(`() => [...cell.querySelectorAll(".report-output pre, td")].map(e => e.textContent)`), `["42","100"]`)
 }
 
-func TestWorksheetGivesNothingAway(t *testing.T) {
+// ownModule is a set-up cell that makes a module and imports it.
+const ownModule = `!*mkdir own && echo 'module example.com/own' > own/go.mod && echo 'package own; const Factor = 7007' > own/own.go
+!*go mod edit -require example.com/own@v0.0.0 -replace example.com/own=./own
+import "example.com/own"`
+
+func TestWorksheetWithAModuleOfItsOwn(t *testing.T) {
 	out := export(t, "--student", notebook(t, "sheet",
 		prose("# A sheet"),
+		code(ownModule, "setup"),
 		prose("What is 6 times 7007?", "exercise"),
 		code("%%\ndisplay.Show(charts.Answer(\"The product?\", 6*7007, \"Think of 1001.\"))", "hide-input"),
 		prose("<details><summary>Solution</summary>\n\nIt is 42042.\n\n</details>", "solution"),
@@ -193,7 +199,7 @@ func TestWorksheetGivesNothingAway(t *testing.T) {
 	if len(cells) != 1 || cells[0].source() != "" || page.Count(".takeaway") != 1 {
 		t.Fatalf("the worksheet has %d cells to edit and %d boxes", len(cells), page.Count(".takeaway"))
 	}
-	wantText(t, cells[0].edit("6 * 7007").run(), "42042")
+	wantText(t, cells[0].edit("6 * own.Factor").run(), "42042")
 	page.Snap("live-worksheet")
 }
 

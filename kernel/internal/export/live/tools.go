@@ -37,7 +37,7 @@ func (b *builder) goSettings() map[string]string {
 // addTools adds what is Go's own: the compiler, the linker, the script that runs them, and the licence.
 func (b *builder) addTools(contents *engine.Contents) error {
 	root := b.tools.GoEnv("GOROOT")
-	// Homebrew moves the licence one folder up. The Go project's other modules have the same one.
+	// Homebrew moves the licence one folder up, and Debian to its documents. What Go vendors has the same one.
 	licence := licenceIn(root, filepath.Dir(root), filepath.Join(root, "src/vendor/golang.org/x/text"), "/usr/share/doc/golang-"+strings.TrimPrefix(b.language(), "go")+"-go")
 	if licence == "" {
 		return fmt.Errorf("the folder must carry Go's licence, and %s has no file LICENSE", root)
@@ -130,16 +130,14 @@ func (b *builder) program(what, dir, path string) (filling, error) {
 func (b *builder) announce(work string) (stop func()) {
 	done, start := make(chan struct{}), time.Now()
 	go func() {
-		message := work + ". This is done once."
-		for wait := 2 * time.Second; ; wait = 15 * time.Second {
+		for first, ticks := time.After(2*time.Second), time.Tick(15*time.Second); ; {
 			select {
+			case <-first:
+				b.Log.Printf("%s. This is done once.", work)
+			case <-ticks:
+				b.Log.Printf("%s: %.0f s so far.", work, time.Since(start).Seconds())
 			case <-done:
 				return
-			case <-time.After(wait):
-				if wait > 2*time.Second {
-					message = fmt.Sprintf("%s: %.0f s so far.", work, time.Since(start).Seconds())
-				}
-				b.Log.Print(message)
 			}
 		}
 	}()
@@ -148,7 +146,10 @@ func (b *builder) announce(work string) (stop func()) {
 
 // notice returns a module's licence under its name, or nothing if it has none.
 func notice(module, dir string) string {
-	if licence := licenceIn(dir); dir != "" && licence != "" {
+	if dir == "" { // the standard library, whose licence has a file of its own
+		return ""
+	}
+	if licence := licenceIn(dir); licence != "" {
 		return "This file holds code of " + module + ":\n\n" + licence + "\n"
 	}
 	return ""
