@@ -87,9 +87,17 @@ func (p *Plan) commit(report carry.Report) {
 	for _, d := range slices.Concat(p.taking, p.varLines) {
 		delete(s.recomputed, d)
 		again, refusal := d, carry.Refusal{}
+		names := filter(variablesOf(d), func(name string) bool { return next[name] != nil && p.lastMadeBy(d, name) })
+		unfit := filter(names, func(name string) bool { return isMadeUnfit(next[name], report) })
+		for _, name := range unfit {
+			refusal = next[name].refusal
+		}
+		// A library's closure acts on what was made with it, as cancel does on ctx: they go together.
+		if refusal.Cause == carry.UnknownFunc {
+			unfit = filter(names, func(name string) bool { return next[name].typ != "error" })
+		}
 		for _, name := range variablesOf(d) {
-			if v := next[name]; v != nil && p.lastMadeBy(d, name) && isMadeUnfit(v, report) {
-				refusal = v.refusal
+			if slices.Contains(unfit, name) {
 				delete(s.vars, name)
 			} else if len(d.Names) > 1 {
 				again = again.Blanked(name)
