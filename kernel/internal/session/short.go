@@ -27,8 +27,6 @@ type shortForm struct {
 	lost map[string]string
 }
 
-func (f shortForm) declarations() ([]*cell.Decl, []cell.Import) { return f.Declarations() }
-
 // keptDir is the folder of the kept variables' files.
 func (s *Session) keptDir() string { return filepath.Join(s.scratch, ".kept") }
 

@@ -85,7 +85,7 @@ func (s *Session) completeGo(ctx context.Context, text string, cursor int) (matc
 
 // remembered lists the names that earlier cells have declared.
 func (s *Session) remembered() (matches []assist.Match) {
-	kept, _ := s.short.declarations()
+	kept, _ := s.short.Declarations()
 	for _, d := range slices.Concat(s.program.Decls(), kept) {
 		for _, name := range d.Names {
 			if token.IsIdentifier(name) {
@@ -138,7 +138,7 @@ func (s *Session) draftUnit(c *cell.Cell) (program.Unit, []cell.Import) {
 	if main == nil {
 		main = program.Main(cell.Position{}, statements, false)
 	}
-	kept, imports := s.short.declarations()
+	kept, imports := s.short.Declarations()
 	prog := s.program.Merge(&cell.Cell{Decls: kept, Imports: imports}).Merge(c)
 	return prog.Unit(main), prog.Imports()
 }
