@@ -55,7 +55,8 @@ func TestGoInstall(t *testing.T) {
 		"git URL": func(t *testing.T, dir string) (string, []string) {
 			rig.NeedProgram(t, "git")
 			unpack(t, dir)
-			git := rig.Program(t, "sh", "-c", "git init -q && git add -A && git -c user.name=test -c user.email=test@localhost commit -qm release && git tag "+release.Version)
+			// In a worktree .git is a file, which the archive holds, and which would lead git to the real repository.
+			git := rig.Program(t, "sh", "-c", "rm -f .git && git init -q && git add -A && git -c user.name=test -c user.email=test@localhost commit -qm release && git tag "+release.Version)
 			git.Dir, git.Env = dir, append(git.Env, "GIT_CONFIG_GLOBAL="+os.DevNull)
 			rig.Run(t, git)
 			return release.String(), []string{"GONOPROXY=" + modulePath, "GIT_ALLOW_PROTOCOL=file", "GIT_CONFIG_COUNT=1",
