@@ -33,6 +33,7 @@ func testCells(t *testing.T, report string) {
 
 		{source: "!ls", want: []string{"cell 6, line 1: a shell line cannot run in a browser"}},
 		{source: "%test", want: []string{"%test is not a command that a browser can run"}},
+		{source: "//go:debug panicnil=1\npackage main\nfunc main() {}", want: []string{"go:debug line cannot take effect"}},
 		{source: `import "C"`, want: []string{"needs cgo"}},
 		{source: "%%\nhttp.Get(\"\")", want: []string{"net/http is not in this page's folder"}},
 		{source: "%%\nfmt.Scanln()", want: []string{"asked for input"}},

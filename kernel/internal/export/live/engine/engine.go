@@ -103,6 +103,9 @@ func (x *execution) plan(s scope, c *cell.Cell, o program.Options) (*keep.Plan, 
 	if o.Exec != nil && (c.Main != nil || c.Body != nil) {
 		return nil, x.cells.At("CommandError", o.Exec.Position, "a cell with %exec cannot also have %% or func main")
 	}
+	if len(c.Settings) > 0 { // the go command applies them, and not the compiler
+		return nil, traceback.InCell("BuildError", x.number, "a //go:debug line cannot take effect in a browser: "+useJupyter)
+	}
 	if err := x.checkImports(c.Imports); err != nil {
 		return nil, err
 	}
