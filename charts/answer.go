@@ -19,16 +19,11 @@ type AnswerFigure struct {
 
 // Numbers travel as exact fractions, "numerator/denominator".
 type answerKey struct {
-	Want        string   `json:"want"`
-	Tolerance   string   `json:"tolerance"`
-	Hints       []string `json:"hints"`
-	Slips       []slip   `json:"slips"`
-	Explanation string   `json:"explanation"`
-}
-
-type slip struct {
-	Value  string `json:"value"`
-	Remark string `json:"remark"`
+	Want        string     `json:"want"`
+	Tolerance   string     `json:"tolerance"`
+	Hints       []string   `json:"hints"`
+	Slips       []box.Slip `json:"slips"`
+	Explanation string     `json:"explanation"`
 }
 
 // Answer asks a question and checks the number that the reader types: 12367, 12 367, 12,367, 1/3,
@@ -39,7 +34,7 @@ type slip struct {
 // Integers and fractions are compared exactly, up to about 10,000 digits. A float with a fractional
 // part is matched to nine digits, unless [AnswerFigure.Within] says otherwise.
 func Answer[N Number](question string, want N, hints ...string) AnswerFigure {
-	a := AnswerFigure{question: question, key: answerKey{Tolerance: "0/1", Hints: append([]string{}, hints...), Slips: []slip{}}}
+	a := AnswerFigure{question: question, key: answerKey{Tolerance: "0/1", Hints: append([]string{}, hints...), Slips: []box.Slip{}}}
 	value, exact, err := box.Fraction(want)
 	if a.err = err; err != nil {
 		return a
@@ -70,7 +65,7 @@ func (a AnswerFigure) Slip(wrong any, remark string) AnswerFigure {
 		a.err = fmt.Errorf("the slip %q: %w", remark, err)
 		return a
 	}
-	a.key.Slips = append(slices.Clip(a.key.Slips), slip{value.String(), remark})
+	a.key.Slips = append(slices.Clip(a.key.Slips), box.Slip{Value: value.String(), Remark: remark})
 	return a
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/takeaway/takeaway/charts/internal/box"
 	"github.com/takeaway/takeaway/charts/internal/page"
 )
 
@@ -29,23 +30,18 @@ type spec struct {
 
 // A key is all that judges an answer or gives it away. web/box/types.d.ts describes its fields.
 type key struct {
-	Cases       [][]int64 `json:"cases,omitempty"`
-	Values      []string  `json:"values,omitempty"`
-	Holds       string    `json:"holds,omitempty"`
-	Words       []string  `json:"words,omitempty"`
-	Tables      []table   `json:"tables,omitempty"`
-	Without     []string  `json:"without,omitempty"`
-	Goal        string    `json:"goal,omitempty"`
-	Lines       []lineKey `json:"lines,omitempty"`
-	Model       string    `json:"model,omitempty"`
-	Slips       []slip    `json:"slips,omitempty"`
-	Hints       []string  `json:"hints,omitempty"`
-	Explanation string    `json:"explanation,omitempty"`
-}
-
-type slip struct {
-	Value  string `json:"value"`
-	Remark string `json:"remark"`
+	Cases       [][]int64  `json:"cases,omitempty"`
+	Values      []string   `json:"values,omitempty"`
+	Holds       string     `json:"holds,omitempty"`
+	Words       []string   `json:"words,omitempty"`
+	Tables      []table    `json:"tables,omitempty"`
+	Without     []string   `json:"without,omitempty"`
+	Goal        string     `json:"goal,omitempty"`
+	Lines       []lineKey  `json:"lines,omitempty"`
+	Model       string     `json:"model,omitempty"`
+	Slips       []box.Slip `json:"slips,omitempty"`
+	Hints       []string   `json:"hints,omitempty"`
+	Explanation string     `json:"explanation,omitempty"`
 }
 
 // fail keeps the first error.
@@ -87,7 +83,7 @@ func (q Question) Model(lines ...string) Question {
 // next hint. It catches every answer that agrees with wrong on all the cases.
 func (q Question) Slip(wrong, remark string) Question {
 	q.only("Slip", "formula", "rule")
-	q.key.Slips = append(slices.Clip(q.key.Slips), slip{wrong, remark})
+	q.key.Slips = append(slices.Clip(q.key.Slips), box.Slip{Value: wrong, Remark: remark})
 	return q
 }
 

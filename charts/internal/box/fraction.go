@@ -9,6 +9,12 @@ import (
 	"strconv"
 )
 
+// A Slip is a likely wrong answer, and what to say to it.
+type Slip struct {
+	Value  string `json:"value"`
+	Remark string `json:"remark"`
+}
+
 // maxBits is the size of about 10,000 digits, the most that a box reads.
 const maxBits = 33_000
 
