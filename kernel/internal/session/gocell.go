@@ -27,11 +27,11 @@ func (x *execution) runGo(ctx context.Context) error {
 	}
 	x.tools.Log = x.news
 	defer func() { x.tools.Log = nil }()
-	if x.exec != nil && (x.cell.Main != nil || x.cell.Body != nil) {
-		return x.commandError(*x.exec, errors.New("a cell with %exec cannot also have %% or func main"))
-	}
 
 	options := program.Options{Exec: x.exec, Test: x.test, OtherSource: x.tools.HasOtherSource()}
+	if err := options.CheckExec(x.cell); err != nil {
+		return x.commandError(*x.exec, err)
+	}
 	plan, err := x.short.Plan(x.program, x.cell, options, environment{x.tools.Catalog(ctx), x.Session, ctx})
 	if err != nil {
 		return x.placed(err)

@@ -4,7 +4,6 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"go/version"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -38,7 +37,7 @@ func (b *builder) goSettings() map[string]string {
 func (b *builder) addTools(contents *engine.Contents) error {
 	root := b.tools.GoEnv("GOROOT")
 	// Homebrew moves the licence one folder up, and Debian to its documents. What Go vendors has the same one.
-	licence := licenceIn(root, filepath.Dir(root), filepath.Join(root, "src/vendor/golang.org/x/text"), "/usr/share/doc/golang-"+strings.TrimPrefix(b.language(), "go")+"-go")
+	licence := licenceIn(root, filepath.Dir(root), filepath.Join(root, "src/vendor/golang.org/x/text"), "/usr/share/doc/golang-"+strings.TrimPrefix(b.tools.Language(), "go")+"-go")
 	if licence == "" {
 		return fmt.Errorf("the folder must carry Go's licence, and %s has no file LICENSE", root)
 	}
@@ -55,7 +54,7 @@ func (b *builder) addTools(contents *engine.Contents) error {
 		return err
 	}
 
-	contents.Language, contents.Env = b.language(), b.goSettings()
+	contents.Language, contents.Env = b.tools.Language(), b.goSettings()
 	tool := func(name, what string) (string, error) {
 		return b.add(name, b.goKey(), func() (filling, error) { return b.program(what, ".", "cmd/"+name) })
 	}
@@ -64,11 +63,6 @@ func (b *builder) addTools(contents *engine.Contents) error {
 	}
 	contents.Linker, err = tool("link", "Go's linker")
 	return err
-}
-
-func (b *builder) language() string {
-	name, _, _ := strings.Cut(b.tools.GoEnv("GOVERSION"), " ")
-	return version.Lang(name)
 }
 
 // addEngine builds the engine from the source that the command carries.

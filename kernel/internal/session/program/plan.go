@@ -2,6 +2,7 @@ package program
 
 import (
 	"cmp"
+	"errors"
 	"go/token"
 	"slices"
 	"strings"
@@ -14,6 +15,14 @@ type Options struct {
 	Exec        *cell.Command // its %exec line, if any
 	Test        bool          // it has a %test line
 	OtherSource bool          // the file is built with others, which may use anything
+}
+
+// CheckExec returns an error, to be shown at the %exec line, if the cell has a main of its own too.
+func (o Options) CheckExec(c *cell.Cell) error {
+	if o.Exec != nil && (c.Main != nil || c.Body != nil) {
+		return errors.New("a cell with %exec cannot also have %% or func main")
+	}
+	return nil
 }
 
 // A Plan is the Go file that runs a cell.

@@ -100,8 +100,8 @@ func (x *execution) run(ctx context.Context, s scope, source string) error {
 
 // plan returns the Go file of a cell, unless it needs what the browser lacks.
 func (x *execution) plan(s scope, c *cell.Cell, o program.Options) (*keep.Plan, error) {
-	if o.Exec != nil && (c.Main != nil || c.Body != nil) {
-		return nil, x.cells.At("CommandError", o.Exec.Position, "a cell with %exec cannot also have %% or func main")
+	if err := o.CheckExec(c); err != nil {
+		return nil, x.cells.At("CommandError", o.Exec.Position, err.Error())
 	}
 	if len(c.Settings) > 0 { // the go command applies them, and not the compiler
 		return nil, traceback.InCell("BuildError", x.number, "a //go:debug line cannot take effect in a browser: "+useJupyter)
