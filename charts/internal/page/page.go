@@ -44,7 +44,7 @@ func Render(runtime Runtime, kind, description string, spec any) (string, error)
 	if err != nil {
 		return "", err
 	}
-	return assemble(runtime, source("chart.css")+source("board.css"), fmt.Sprintf(`data-kind="%s"`, kind), escape(description), data), nil
+	return assemble(runtime, fmt.Sprintf(`data-kind="%s"`, kind), escape(description), data), nil
 }
 
 // RenderBox returns the HTML of a question. All that judges an answer or gives it away belongs in key,
@@ -60,17 +60,18 @@ func RenderBox(kind, question string, spec, key any) (string, error) {
 	}
 	attributes := fmt.Sprintf(`data-kind="%s" data-box="%08x"`, kind, crc32.ChecksumIEEE([]byte(kind+public)))
 	fallback := `<span class="takeaway-question">` + strings.ReplaceAll(escape(question), "\n", "<br>\n") + "</span>"
-	return assemble(boxes, source("box/box.css"), attributes, fallback, public+secret), nil
+	return assemble(boxes, attributes, fallback, public+secret), nil
 }
 
 // assemble joins the parts of a figure. Its last three arguments are HTML.
-func assemble(runtime Runtime, style, attributes, fallback, data string) string {
+func assemble(runtime Runtime, attributes, fallback, data string) string {
 	var b strings.Builder
 	// The last two classes keep MathJax out.
 	fmt.Fprintf(&b, `<div class="takeaway mathjax_ignore tex2jax_ignore" %s>`, attributes)
 	fmt.Fprintf(&b, `<p class="takeaway-fallback">%s <em>This needs scripts. In JupyterLab, run the cell again or trust the notebook; elsewhere, open the page in a browser with JavaScript on.</em></p>`, fallback)
 
-	style = source("base.css") + style
+	// One sheet for all kinds: with one each, a later copy of base.css would override an earlier kind's rules.
+	style := source("base.css") + source("chart.css") + source("board.css") + source("box/box.css")
 	fmt.Fprintf(&b, `<style data-takeaway-once="%s">%s</style>`, key("style", style), style)
 	if runtime.ECharts {
 		fmt.Fprintf(&b, `<script type="application/gzip" data-takeaway-once="%s">%s</script>`, libraryName, library())

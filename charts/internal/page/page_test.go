@@ -94,3 +94,18 @@ func BenchmarkLibrary(b *testing.B) {
 		})
 	}
 }
+
+// Figures and boxes share pages, where a second sheet would override the first.
+func TestFiguresAndBoxesHaveOneStyleSheet(t *testing.T) {
+	sheet := func(html string, err error) string {
+		_, rest, found := strings.Cut(html, "<style")
+		if err != nil || !found {
+			t.Fatalf("no style sheet: %v", err)
+		}
+		style, _, _ := strings.Cut(rest, "</style>")
+		return style
+	}
+	if sheet(Render(Runtime{}, "board", "", nil)) != sheet(RenderBox("answer", "", nil, nil)) {
+		t.Error("a box has another style sheet than a board")
+	}
+}
