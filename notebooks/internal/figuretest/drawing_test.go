@@ -277,4 +277,29 @@ func TestManyPointsGoOnACanvas(t *testing.T) {
 	if blue < 200*200 {
 		t.Errorf("only %d pixels are blue", blue)
 	}
+
+	// Only the tools are drawn in the top right corner.
+	const tools = `() => [...document.querySelectorAll("canvas")].some(canvas => canvas.checkVisibility() &&
+		canvas.getContext("2d").getImageData(canvas.width - 100, 0, 100, 45).data.some(Boolean))`
+	page.Until(tools)
+	if err := (proto.EmulationSetEmulatedMedia{Media: "print"}).Call(page); err != nil {
+		t.Fatal(err)
+	}
+	if page.MustEval(tools).Bool() {
+		t.Error("the tools are printed")
+	}
+}
+
+func TestAWideTreeScrollsUnderItsLegend(t *testing.T) {
+	page := show(t, charts.Tree("Wide", 100, 5, halving.Moves).Group(outcome))
+	page.Resize(360, 900)
+	settle(page)
+	first := middle(drawnText(page, "lost")).X
+	for _, left := range []int{0, 1e4} {
+		if !page.MustEval(`left => { const box = document.querySelector(".takeaway-scroll"), was = box.scrollLeft;
+			box.scrollLeft = left; return box.scrollLeft !== was }`, left).Bool() {
+			t.Fatal("the tree does not scroll")
+		}
+		rig.Eventually(t, "the legend to be where it was", func() bool { return math.Abs(middle(drawnText(page, "lost")).X-first) < 1 })
+	}
 }

@@ -1,6 +1,6 @@
 // Fits a pair of axes to the room that there is.
 
-const toolsWidth = 160;
+const toolsWidth = 176;
 
 /** @type {(view: View, text: string, size?: number) => number} */
 const textWidth = (view, text, size = 12) =>

@@ -23,6 +23,14 @@ class Stage {
   /** @param {ECharts} echarts */
   constructor(echarts) {
     this.echarts = echarts;
+    this.element.addEventListener("scroll", () => this.keepLegendInView());
+  }
+
+  /** A picture that scrolls is laid out with its middle in view. Its legend stays where it is then. */
+  keepLegendInView() {
+    const { chart, element } = this;
+    const anchorX = (this.surface.offsetWidth - element.clientWidth) / 2 - element.scrollLeft;
+    chart?.getViewOfComponentModel(chart.getModel().getComponent("legend")).group.attr({ anchorX });
   }
 
   /** Calls draw whenever the figure's width or theme changes. @type {(root: HTMLElement, draw: () => void) => void} */
@@ -58,6 +66,7 @@ class Stage {
     surface.ariaLabel = `${scene.frame.title}. The arrow keys read its values${zooms ? ", and +, − and 0 zoom" : ""}.`;
     if (chart.getWidth() !== width || chart.getHeight() !== height) chart.resize({ width, height });
     chart.setOption(option, another); // to replace the option would end a drag
+    this.keepLegendInView();
     this.picture.querySelector("svg")?.setAttribute("viewBox", `0 0 ${width} ${height}`); // lets print scale it
     this.survey = () => this.inspector.follow({ ...finish(chart), byPointer: option.tooltip.triggerOn === "none" });
     this.survey();

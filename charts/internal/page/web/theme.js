@@ -39,7 +39,8 @@ function chartTheme({ color, font }) {
     toolbox: {
       padding: 2,
       itemGap: 15,
-      // No other shape has this miter limit, so chart.css can leave the tools out of print.
+      // So that chart.css can leave the tools out of print: they have a canvas of their own, or in SVG this miter limit.
+      zlevel: 7,
       iconStyle: { borderColor: color("grey"), borderWidth: 1.4, borderCap: "round", borderMiterLimit: 7 },
       emphasis: {
         iconStyle: { borderColor: color("blue"), textFill: ink, textBackgroundColor: paper, textPadding: 3 },

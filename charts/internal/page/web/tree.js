@@ -33,7 +33,7 @@ function layoutTree(view) {
     label: { formatter, fontSize: 13 * scale, lineHeight: nodeHeight * scale, overflow: "truncate" },
   }));
   const grid = { left: (width - inner) / 2, top: view.top + margin, width: inner, height: (deepest || 1) * step };
-  const legend = { left: (width - view.width) / 2, width: view.width };
+  const legend = { left: (width - view.width) / 2 + 1, width: view.width - 2 };
   return {
     option: { grid, legend, xAxis: [{ show: false }], yAxis: [{ inverse: true, show: false }] },
     series: [{ data: edges }, { data: words, label: { formatter, fontSize: 11 * scale, padding: [1, 2] } }, ...nodes],
