@@ -1,6 +1,7 @@
 package export
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -107,16 +108,18 @@ func (e *exporter) runCell(ctx context.Context, s *session.Session, cell *ipynb.
 
 // headline says in one line where and why a cell failed.
 func headline(failure *traceback.Error, cell *ipynb.Cell) string {
-	line := failure.Line
-	if failure.Cell != cell.Count || line == 0 {
-		line = startLine(cell)
-	}
-	place := fmt.Sprintf("cell %d, line %d", cell.Count, line)
 	why, _, _ := strings.Cut(failure.Value, "\n")
-	for _, said := range []string{fmt.Sprintf("cell %d, line %d: ", cell.Count, line), fmt.Sprintf("cell %d: ", cell.Count)} {
-		why = strings.TrimPrefix(why, said)
+	origin := fmt.Sprintf("cell %d, line %d", failure.Cell, failure.Line)
+	why = strings.TrimPrefix(strings.TrimPrefix(why, origin+": "), fmt.Sprintf("cell %d: ", cell.Count))
+	switch {
+	case failure.Line == 0:
+		return fmt.Sprintf("cell %d, line %d: %s", cell.Count, startLine(cell), why)
+	case failure.Cell == cell.Count:
+		return origin + ": " + why
 	}
-	return place + ": " + why
+	// The fault lies in an earlier cell's code. Name the call that led there, if the traceback has it.
+	call := regexp.MustCompile(fmt.Sprintf(`\bcell %d, line \d+`, cell.Count)).FindString(strings.Join(failure.Traceback, "\n"))
+	return fmt.Sprintf("%s: %s (at %s)", cmp.Or(call, fmt.Sprintf("cell %d, line %d", cell.Count, startLine(cell))), why, origin)
 }
 
 var cellInError = regexp.MustCompile(`\bcell (\d+)(, line \d|: | was interrupted)`)

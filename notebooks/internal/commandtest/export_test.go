@@ -41,7 +41,7 @@ func TestExportRunsCellsBesideTheNotebookWithOnlyGo(t *testing.T) {
 func TestAFailingCellIsNamed(t *testing.T) {
 	for source, want := range map[string][]string{
 		"%%\n\nundefinedName()":           {"a.ipynb: cell 3, line 3", "undefinedName"},
-		"%%\nvar s []int\nat(s)":          {"a.ipynb: cell 3, line 1", "at cell 1, line 1, in at", "at cell 3, line 3", "index out of range"},
+		"%%\nvar s []int\nat(s)":          {"a.ipynb: cell 3, line 3: panic: runtime error: index out of range [1] with length 0 (at cell 1, line 1)", "at cell 1, line 1, in at", "at cell 3, line 3"},
 		"%%\nlog.Fatal(\"no\" + \"way\")": {"a.ipynb: cell 3, line ", "noway"},
 	} {
 		cmd := export(t, notebook(code("func at(s []int) int { return s[1] }"), prose("Text."), code(source)), "good.ipynb")
