@@ -42,15 +42,18 @@ func (cs Cells) Add(source *cell.Source, number int, remembered program.Program)
 }
 
 // labelInPath matches a label, with the folder that some tools put before it.
-var labelInPath = regexp.MustCompile(`(?:[^\s:"'(=]*/)?(` + cell.LabelPattern + `)`)
+var labelInPath = regexp.MustCompile(`(?:[^\s:"'(=]*/)?(` + cell.LabelPattern + `)(, line )?`)
 
-// Number replaces the labels in text, such as a log line's file name, by "cell-7".
+// Number replaces the labels in text, such as a log line's file name, by "cell-7", or in a sentence by "cell 7".
 func (cs Cells) Number(text string) string {
 	if !strings.Contains(text, "cell-") {
 		return text
 	}
 	return labelInPath.ReplaceAllStringFunc(text, func(match string) string {
-		if c, ok := cs[match[strings.LastIndex(match, "cell-"):]]; ok {
+		label, inSentence := strings.CutSuffix(match[strings.LastIndex(match, "cell-"):], ", line ")
+		if c, ok := cs[label]; ok && inSentence {
+			return fmt.Sprintf("cell %d, line ", c.number)
+		} else if ok {
 			return fmt.Sprintf("cell-%d", c.number)
 		}
 		return match
