@@ -39,8 +39,12 @@ type Game[P comparable] struct {
 	rules  rules[P]
 	misere bool
 	limit  int
-	values map[P]value
+	values solved[P]
 }
+
+// solved holds what the searches have found. The kernel knows this type by name, and empties a
+// kept one when its rules are redefined.
+type solved[P comparable] map[P]value
 
 // rules lists the positions one move away. It is no func, so that a sum need not be a closure,
 // which a notebook could not keep from one cell to the next.

@@ -50,6 +50,8 @@ type Program struct {
 	Sharing []Var
 	// Watched names the restored variables of which the kernel wants to know whether they change.
 	Watched []string
+	// Edited names those whose funcs may have been redefined since they were saved.
+	Edited []string
 	// Exported are libraries' variables, named "path.Name".
 	Exported []Var
 	// Types are nil pointers to the types that the images mention.

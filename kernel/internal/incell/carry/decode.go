@@ -15,6 +15,7 @@ type decoder struct {
 	types    []reflect.Type // found on first need
 	nodes    []savedNode
 	contents []byte
+	edited   bool // see Program.Edited
 
 	queue  []*savedNode
 	maps   []pendingMap
@@ -99,7 +100,9 @@ func (d *decoder) step(p unsafe.Pointer, s *step) {
 			*(*string)(p) = d.Texts[n-sharedText]
 		}
 	case stepPointer, stepMap:
-		*(*unsafe.Pointer)(p) = d.reference()
+		if *(*unsafe.Pointer)(p) = d.reference(); d.edited && isSolved(s.typ) {
+			*(*unsafe.Pointer)(p) = nil
+		}
 	case stepSlice:
 		*(*sliceHeader)(p) = sliceHeader{d.reference(), d.number(), d.number()}
 	case stepInterface:

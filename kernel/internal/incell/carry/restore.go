@@ -31,6 +31,7 @@ func (p *process) restoreGroup(file string, vars []Var) {
 		failing := 0
 		refusal := attempt(func() {
 			d := openImage(p, file)
+			d.edited = slices.Contains(p.program.Edited, vars[0].Name)
 			for failing = range vars {
 				d.bind(vars[failing])
 			}

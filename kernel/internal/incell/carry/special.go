@@ -87,6 +87,11 @@ func opaque(t reflect.Type) Refusal {
 	return opaqueTypes[baseName(t)]
 }
 
+// isSolved reports whether t holds a game's solved positions, which would mislead it under new rules.
+func isSolved(t reflect.Type) bool {
+	return t.Kind() == reflect.Map && baseName(t) == "github.com/takeaway/takeaway/solvers/game.solved"
+}
+
 // baseName returns a named type's path and name, without type arguments.
 func baseName(t reflect.Type) string {
 	name, _, _ := strings.Cut(t.Name(), "[")

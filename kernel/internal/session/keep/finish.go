@@ -72,6 +72,7 @@ func (p *Plan) commit(report carry.Report) {
 		taken = append(taken, takenVar{d, used})
 	}
 	made := filter(p.defined, func(name string) bool { return report.Defined[name] != "" })
+	remade := filter(made, func(name string) bool { return p.Store.vars[name] != nil || p.Program.Find(name) != nil })
 	next := p.saved(report)
 	p.Program, p.Store.taken = p.Program.Replace(p.taking), taken
 	for _, name := range made {
@@ -121,6 +122,7 @@ func (p *Plan) commit(report carry.Report) {
 	s.literals = program.Unit{Decls: literals}.Reach(holders...)
 	p.Store = s
 	p.handBack(made)
+	p.markEdited(remade) // a game may have been asked above the line that changed its rules
 }
 
 // mayHandBack reports whether a var that the cell takes over stays tied to its declaration. One of
@@ -172,7 +174,7 @@ func (p *Plan) saved(report carry.Report) map[string]*variable {
 	for i, group := range report.Groups {
 		for _, name := range group.Names {
 			if v := next[name]; v.typ.nameable() {
-				v.image, v.refusal = &report.Groups[i], carry.Refusal{}
+				v.image, v.refusal, v.edited = &report.Groups[i], carry.Refusal{}, false
 			} else {
 				v.refusal = carry.Refusal{Cause: carry.HiddenType, Text: fmt.Sprintf("has the type %s, which later cells cannot name", v.typ)}
 			}

@@ -79,6 +79,9 @@ func (p *Plan) restoreFirst(links []link) {
 		if fields[field] += fmt.Sprintf("{%q, &%s}, ", name, keptPrefix+name); p.Store.isTaken(name) && !p.restored[name].changed {
 			fields["Watched"] += fmt.Sprintf("%q, ", name)
 		}
+		if p.restored[name].edited {
+			fields["Edited"] += fmt.Sprintf("%q, ", name)
+		}
 	}
 	for _, name := range p.LocalTypes() {
 		fields["Local"] += fmt.Sprintf("%q, ", name)
@@ -123,7 +126,7 @@ return true
 var elementTypes = map[string]string{
 	"Needed": carryAlias + ".Var", "Sharing": carryAlias + ".Var", "Exported": carryAlias + ".Var",
 	"Funcs": carryAlias + ".Func", "Methods": carryAlias + ".Method",
-	"Types": "interface{}", "Code": "interface{}", "Watched": "string", "Local": "string",
+	"Types": "interface{}", "Code": "interface{}", "Watched": "string", "Edited": "string", "Local": "string",
 }
 
 // reachedByInit returns the restored variables that the older init functions reach. Those run in every

@@ -88,7 +88,9 @@ func (p *Plan) plan(before program.Program, c *cell.Cell) error {
 	p.handBack(p.Program.Changed())
 
 	var suspects []*cell.Decl
-	p.Program, suspects = p.Program.Change(p.defined...).Checked()
+	p.Program = p.Program.Change(p.defined...)
+	p.markEdited(p.Program.Changed())
+	p.Program, suspects = p.Program.Checked()
 	var usesKept bool
 	for again := true; again; {
 		p.makeGraph()
@@ -122,6 +124,23 @@ func (p *Plan) handBack(changed []string) {
 			}
 			recomputed := filter(p.Program.Decls(), func(other *cell.Decl) bool { return overlap(other.Names, d.Names) })
 			p.Store, p.Program, changed = p.Store.Remove(d.Names...), p.Program.Replace(recomputed, d.Decl), slices.Concat(changed, d.Names)
+		}
+	}
+}
+
+// markEdited marks the kept variables whose funcs lead to a name that has changed.
+func (p *Plan) markEdited(changed []string) {
+	if len(changed) == 0 || len(p.Store.vars) == 0 {
+		return
+	}
+	p.makeGraph()
+	p.Store.vars = maps.Clone(p.Store.vars)
+	for d, v := range p.variable {
+		if v.image != nil && len(v.image.Links) > 0 && slices.ContainsFunc(p.graph.Reach(d), func(used *cell.Decl) bool {
+			return refersTo(used, changed...) || overlap(used.Names, changed)
+		}) {
+			p.Store.vars[v.name] = new(*v)
+			p.Store.vars[v.name].edited = true
 		}
 	}
 }

@@ -45,6 +45,7 @@ type variable struct {
 	image   *carry.Group
 	refusal carry.Refusal
 	changed bool // since its var declaration computed it
+	edited  bool // a func that it holds, or something which that uses, was redefined after it was saved
 	// olderUsers are the declarations that used the name before it was that of a kept variable.
 	// Where they meant a package or one of Go's own names, they still do.
 	olderUsers []cell.Position
