@@ -79,6 +79,9 @@ func (e *everyday) define(kind string) {
 	form := []string{"%s := %s", "var %s = %s"}[e.IntN(2)]
 	if kind == "int" && e.IntN(4) == 0 {
 		form = "var %s int%.0s"
+	} else if len(e.lines) >= len(everydayKinds) && e.IntN(3) == 0 { // a := that assigns to an older variable too
+		other := []string{"int", "slice", "map", "box", "pointer", "sizer"}[e.IntN(6)] // a func might come to call itself
+		form, value = "%s, "+e.fill([]string{"$" + other})+" := %s", value+", "+e.fill(everydayValues[other])
 	}
 	e.lines, e.names[kind] = append(e.lines, fmt.Sprintf(form, name, value)), append(e.names[kind], name)
 }

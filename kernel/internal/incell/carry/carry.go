@@ -50,7 +50,7 @@ type Program struct {
 	Sharing []Var
 	// Watched names the restored variables of which the kernel wants to know whether they change.
 	Watched []string
-	// Edited names those whose funcs may have been redefined since they were saved.
+	// Edited names those whose types or funcs were redefined since they were saved.
 	Edited []string
 	// Exported are libraries' variables, named "path.Name".
 	Exported []Var

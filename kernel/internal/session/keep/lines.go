@@ -48,6 +48,9 @@ func (p *Plan) inOrder(c *cell.Cell, before program.Program) *cell.Cell {
 	slices.SortFunc(bare.Statements, func(a, b cell.Fragment) int { return compare(a.Position, b.Position) })
 	bare.Statements = slices.Compact(bare.Statements) // var a, b = 1, 2 is two declarations
 	bare.Start = bare.Statements[0].Position
+	if p.mayReuse {
+		p.reuse(&bare, before)
+	}
 	p.defined = slices.Compact(slices.Sorted(slices.Values(bare.Locals)))
 	return &sorted
 }

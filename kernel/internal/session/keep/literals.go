@@ -37,7 +37,7 @@ func (p *Plan) rewriteLiterals() {
 	}
 	local := p.LocalTypes()
 	for _, piece := range slices.Clone(p.Pieces) {
-		if !needed || slices.ContainsFunc(piece.Faults, func(e types.Error) bool { return !isUnused(e) }) {
+		if !needed || hasFault(piece) {
 			continue // of a fault, the compiler is to see what the user wrote
 		}
 		for _, node := range piece.Nodes {

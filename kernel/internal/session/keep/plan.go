@@ -31,6 +31,8 @@ type Plan struct {
 	cell     *cell.Cell   // with varLines among its statements
 	varLines []*cell.Decl // the var declarations that run as statements
 	defined  []string     // the names that the statements make
+	mayReuse bool
+	reused   []string // the older variables that a := assigns to
 
 	resolved
 	graph    program.Unit             // all that the cell could reach: declarations, literals and kept variables
@@ -49,14 +51,22 @@ type Plan struct {
 // Plan returns how to run a cell after those that made the store and the program. An error that is
 // the cell's fault is a *cell.Error.
 func (s Store) Plan(before program.Program, c *cell.Cell, o program.Options, env Environment) (*Plan, error) {
-	p := &Plan{Plan: program.Plan{Options: o}, Store: s, env: env}
-	return p, p.plan(before, c)
+	return Plan{Plan: program.Plan{Options: o}, Store: s, env: env}.first(before, c)
 }
 
 // Alone is Plan for a cell that runs where no variable is kept from one cell to the next.
 func Alone(before program.Program, c *cell.Cell, o program.Options, env Environment) (*Plan, error) {
-	p := &Plan{Plan: program.Plan{Options: o}, env: env, alone: true}
-	return p, p.plan(before, c)
+	return Plan{Plan: program.Plan{Options: o}, env: env, alone: true}.first(before, c)
+}
+
+// first returns the first plan that works: one that reuses older variables as Go does, or one that makes them anew.
+func (blank Plan) first(before program.Program, c *cell.Cell) (*Plan, error) {
+	p := blank
+	p.mayReuse = true
+	if err := p.plan(before, c); len(p.reused) == 0 || err == nil && p.reusesWell() {
+		return &p, err
+	}
+	return &blank, blank.plan(before, c)
 }
 
 // Kept returns the names of the variables that the cell adds to the kept ones.
@@ -72,6 +82,7 @@ func (p *Plan) Kept() []string {
 // declaration there is broken.
 func (p *Plan) plan(before program.Program, c *cell.Cell) error {
 	p.cell = p.inOrder(c, before)
+	kept := p.Store.vars
 	begun, err := before.Begin(p.cell, p.Options)
 	if err != nil {
 		return err
@@ -89,7 +100,9 @@ func (p *Plan) plan(before program.Program, c *cell.Cell) error {
 
 	var suspects []*cell.Decl
 	p.Program = p.Program.Change(p.defined...)
-	p.markEdited(p.Program.Changed())
+	p.markEdited(filter(p.Program.Changed(), func(name string) bool {
+		return kept[name] != nil || before.Find(name) != nil || slices.Contains(before.Changed(), name) // and so is not new
+	}))
 	p.Program, suspects = p.Program.Checked()
 	var usesKept bool
 	for again := true; again; {
@@ -128,17 +141,18 @@ func (p *Plan) handBack(changed []string) {
 	}
 }
 
-// markEdited marks the kept variables whose funcs lead to a name that has changed.
-func (p *Plan) markEdited(changed []string) {
-	if len(changed) == 0 || len(p.Store.vars) == 0 {
+// markEdited marks the kept variables whose types or funcs lead to one of the redefined names.
+func (p *Plan) markEdited(names []string) {
+	if len(names) == 0 || len(p.Store.vars) == 0 {
 		return
+	}
+	for i := range names {
+		names[i], _, _ = strings.Cut(names[i], "~") // a method changes its type
 	}
 	p.makeGraph()
 	p.Store.vars = maps.Clone(p.Store.vars)
 	for d, v := range p.variable {
-		if v.image != nil && len(v.image.Links) > 0 && slices.ContainsFunc(p.graph.Reach(d), func(used *cell.Decl) bool {
-			return refersTo(used, changed...) || overlap(used.Names, changed)
-		}) {
+		if len(d.Refs) > 1 && slices.ContainsFunc(p.graph.Reach(d), func(used *cell.Decl) bool { return refersTo(used, names...) }) {
 			p.Store.vars[v.name] = new(*v)
 			p.Store.vars[v.name].edited = true
 		}

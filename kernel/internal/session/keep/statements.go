@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/takeaway/takeaway/kernel/internal/session/cell"
+	"github.com/takeaway/takeaway/kernel/internal/session/draft"
 )
 
 func (p *Plan) mainBody() *ast.BlockStmt { return p.Piece(p.Main).Nodes[0].(*ast.FuncDecl).Body }
@@ -50,7 +51,7 @@ func definedBy(statement ast.Stmt) (names []*ast.Ident) {
 			names = spec.Names
 		}
 	}
-	return filter(names, func(id *ast.Ident) bool { return id.Name != "_" })
+	return filter(names, func(id *ast.Ident) bool { return id.Name != "_" && !strings.HasPrefix(id.Name, prefix) })
 }
 
 func isVarLine(statement ast.Stmt) bool {
@@ -61,6 +62,11 @@ func isVarLine(statement ast.Stmt) bool {
 // isUnused reports whether a fault in func main is of the kind that the rewriting itself mends.
 func isUnused(fault types.Error) bool {
 	return strings.Contains(fault.Msg, "and not used") || strings.HasSuffix(fault.Msg, "is not used")
+}
+
+// hasFault reports whether a piece has a fault of any other kind.
+func hasFault(piece *draft.Piece) bool {
+	return slices.ContainsFunc(piece.Faults, func(e types.Error) bool { return !isUnused(e) })
 }
 
 // checkDefinitions refuses a statement that could not mean what it seems to.

@@ -2,8 +2,8 @@
 // rules in docs/short-form.md.
 //
 // A Store remembers each kept variable's type and the file that holds its value. A Plan (plan.go)
-// sorts a cell's lines (lines.go), has package draft type-check what the cell may reach, finds which names
-// mean kept variables (names.go), and rewrites the file to restore and save them (generate.go,
+// sorts a cell's lines (lines.go, reuse.go), has package draft type-check what the cell may reach, finds which
+// names mean kept variables (names.go), and rewrites the file to restore and save them (generate.go,
 // literals.go). The saving and restoring themselves are done inside the cell's program, by package
 // carry. What that reports makes the next Store (finish.go).
 package keep
@@ -30,7 +30,9 @@ type Store struct {
 	literals []*cell.Decl
 	// code gives, for each saved type or function that no cell can name, code that makes the linker keep it.
 	code map[string][]link
-	main *cell.Decl // the latest func main, which a statement may call
+	// reusing holds each older variable that a := has assigned to, with that statement's left side.
+	reusing map[string]bool
+	main    *cell.Decl // the latest func main, which a statement may call
 }
 
 type takenVar struct {
@@ -45,7 +47,7 @@ type variable struct {
 	image   *carry.Group
 	refusal carry.Refusal
 	changed bool // since its var declaration computed it
-	edited  bool // a func that it holds, or something which that uses, was redefined after it was saved
+	edited  bool // something that its types or funcs use was redefined after it was saved
 	// olderUsers are the declarations that used the name before it was that of a kept variable.
 	// Where they meant a package or one of Go's own names, they still do.
 	olderUsers []cell.Position
