@@ -106,7 +106,7 @@ func TestAWeekOfTeaching(t *testing.T) {
 		press(page, "Download my answers")
 		wantText(t, page.Text(), "Type your name first")
 		page.MustElement("input[name=name]").MustInput(name)
-		page.MustReload().MustWaitLoad() // which loses nothing
+		page.Reload() // which loses nothing
 		page.Boxes()
 		return downloaded(t, page, "Download my answers")
 	}
@@ -235,7 +235,7 @@ func TestPauses(t *testing.T) {
 		return page
 	}
 	reload := func(page *rig.Page) {
-		page.MustReload().MustWaitLoad()
+		page.Reload()
 		page.Boxes()
 	}
 

@@ -96,7 +96,7 @@ func testEditing(t *testing.T, report string) {
 	cells[usesIt].addBelow().edit("// first")
 	wantQuiet(t, page)
 
-	page.MustReload().MustWaitLoad()
+	page.Reload()
 	want := []string{"func double(n int) int { return 3 * n }", "%%\nfmt.Println(double(base))", "// first", "double(7)", "// last"}
 	cells = cellsOf(page)
 	for i, source := range want {
@@ -117,7 +117,7 @@ func testEditing(t *testing.T, report string) {
 	cells[declares].press("Reset cell")
 	cells[usesIt].MustWait(`() => this.dataset.state === "saved"`)
 	confirm(page, func() { cells[3].press("Delete cell") })
-	page.MustReload().MustWaitLoad()
+	page.Reload()
 	if cells = cellsOf(page); !strings.Contains(cells[declares].source(), "2 * n") || cells[3].source() != "// last" {
 		t.Errorf("after a reset and a deletion, the cells hold %q and %q", cells[declares].source(), cells[3].source())
 	}

@@ -87,7 +87,7 @@ func (n Notebook) Outputs() string {
 // Reload loads the page again, as F5 does.
 func (n Notebook) Reload() {
 	n.t.Helper()
-	n.MustReload().MustWaitLoad()
+	n.Page.Reload()
 	n.AwaitKernel()
 }
 

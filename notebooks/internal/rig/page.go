@@ -54,8 +54,20 @@ func Open(t testing.TB, address string) *Page {
 		record(&p.exceptions, text)
 	})()
 	p.Resize(1280, 900)
-	p.MustNavigate(address).MustWaitLoad()
+	p.MustNavigate(address)
+	p.awaitLoad()
 	return p
+}
+
+// Reload loads the page again, as F5 does.
+func (p *Page) Reload() {
+	p.MustReload()
+	p.awaitLoad()
+}
+
+// awaitLoad stands in for rod's WaitLoad, which returns the load event and fails if that is too deep to copy.
+func (p *Page) awaitLoad() {
+	p.MustEval(`() => document.readyState === "complete" || new Promise(done => addEventListener("load", () => done()))`)
 }
 
 // OpenHTML opens a page with the given source.
