@@ -174,7 +174,7 @@ func (p *Plan) saved(report carry.Report) map[string]*variable {
 	for i, group := range report.Groups {
 		for _, name := range group.Names {
 			if v := next[name]; v.typ.nameable() {
-				v.image, v.refusal, v.edited = &report.Groups[i], carry.Refusal{}, false
+				v.image, v.refusal, v.edited, v.doubtful = &report.Groups[i], carry.Refusal{}, false, false
 			} else {
 				v.refusal = carry.Refusal{Cause: carry.HiddenType, Text: fmt.Sprintf("has the type %s, which later cells cannot name", v.typ)}
 			}

@@ -31,8 +31,8 @@ type Plan struct {
 	cell     *cell.Cell   // with varLines among its statements
 	varLines []*cell.Decl // the var declarations that run as statements
 	defined  []string     // the names that the statements make
-	mayReuse bool
-	reused   []string // the older variables that a := assigns to
+	mayReuse bool         // a := may assign to older variables
+	reused   []string     // the older variables that a := assigns to
 
 	resolved
 	graph    program.Unit             // all that the cell could reach: declarations, literals and kept variables
@@ -152,10 +152,18 @@ func (p *Plan) markEdited(names []string) {
 	p.makeGraph()
 	p.Store.vars = maps.Clone(p.Store.vars)
 	for d, v := range p.variable {
-		if len(d.Refs) > 1 && slices.ContainsFunc(p.graph.Reach(d), func(used *cell.Decl) bool { return refersTo(used, names...) }) {
-			p.Store.vars[v.name] = new(*v)
-			p.Store.vars[v.name].edited = true
+		if len(d.Refs) == 1 {
+			continue // it refers only to itself
 		}
+		marked := *v
+		for _, used := range p.graph.Reach(d) {
+			for _, name := range names {
+				if _, refers := used.Refs[name]; refers {
+					marked.edited, marked.doubtful = true, marked.doubtful || p.Store.vars[name] == nil
+				}
+			}
+		}
+		p.Store.vars[v.name] = &marked
 	}
 }
 

@@ -67,6 +67,6 @@ func parseStatement(statement cell.Fragment) (ast.Stmt, func(token.Pos) token.Po
 func (p *Plan) reusesWell() bool {
 	return !hasFault(p.Piece(p.Main)) && !slices.ContainsFunc(p.reused, func(name string) bool {
 		v, d := p.Store.vars[name], p.Program.Find(name)
-		return v != nil && v.edited || d != nil && !isTakeable(d)
+		return v != nil && v.doubtful || d != nil && !isTakeable(d)
 	})
 }
