@@ -110,16 +110,17 @@ func (e *exporter) runCell(ctx context.Context, s *session.Session, cell *ipynb.
 func headline(failure *traceback.Error, cell *ipynb.Cell) string {
 	why, _, _ := strings.Cut(failure.Value, "\n")
 	origin := fmt.Sprintf("cell %d, line %d", failure.Cell, failure.Line)
+	start := fmt.Sprintf("cell %d, line %d", cell.Count, startLine(cell))
 	why = strings.TrimPrefix(strings.TrimPrefix(why, origin+": "), fmt.Sprintf("cell %d: ", cell.Count))
 	switch {
 	case failure.Line == 0:
-		return fmt.Sprintf("cell %d, line %d: %s", cell.Count, startLine(cell), why)
+		return start + ": " + why
 	case failure.Cell == cell.Count:
 		return origin + ": " + why
 	}
 	// The fault lies in an earlier cell's code. Name the call that led there, if the traceback has it.
 	call := regexp.MustCompile(fmt.Sprintf(`\bcell %d, line \d+`, cell.Count)).FindString(strings.Join(failure.Traceback, "\n"))
-	return fmt.Sprintf("%s: %s (at %s)", cmp.Or(call, fmt.Sprintf("cell %d, line %d", cell.Count, startLine(cell))), why, origin)
+	return fmt.Sprintf("%s: %s (at %s)", cmp.Or(call, start), why, origin)
 }
 
 var cellInError = regexp.MustCompile(`\bcell (\d+)(, line \d|: | was interrupted)`)
