@@ -275,7 +275,7 @@ func TestPauses(t *testing.T) {
 		"paper": func(t *testing.T) *rig.Page {
 			page := open(t, "")
 			page.Until(`selector => document.querySelector(selector)`, drawnChart) // while it is held back
-			proto.EmulationSetEmulatedMedia{Media: "print"}.Call(page)
+			page.AsPrinted()
 			return page
 		},
 		"no scripts": func(t *testing.T) *rig.Page {

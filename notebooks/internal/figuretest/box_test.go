@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"github.com/go-rod/rod/lib/input"
-	"github.com/go-rod/rod/lib/proto"
 
 	"github.com/takeaway/takeaway/charts"
 	"github.com/takeaway/takeaway/charts/ask"
@@ -221,9 +220,7 @@ func TestAPageCanUseABox(t *testing.T) {
 	if got, want := page.MustEval(`() => heard.join()`).Str(), strings.Repeat("ready,", 6)+"x:,x:wrong"; got != want {
 		t.Errorf("the page heard %s, want %s", got, want)
 	}
-	if err := (proto.EmulationSetEmulatedMedia{Media: "print"}).Call(page); err != nil {
-		t.Fatal(err)
-	}
+	page.AsPrinted()
 	wantText(t, page, "body", "Answer: 987654", "Never.", "Yes.")
 }
 

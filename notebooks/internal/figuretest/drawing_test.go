@@ -282,9 +282,7 @@ func TestManyPointsGoOnACanvas(t *testing.T) {
 	const tools = `() => [...document.querySelectorAll("canvas")].some(canvas => canvas.checkVisibility() &&
 		canvas.getContext("2d").getImageData(canvas.width - 100, 0, 100, 45).data.some(Boolean))`
 	page.Until(tools)
-	if err := (proto.EmulationSetEmulatedMedia{Media: "print"}).Call(page); err != nil {
-		t.Fatal(err)
-	}
+	page.AsPrinted()
 	if page.MustEval(tools).Bool() {
 		t.Error("the tools are printed")
 	}

@@ -117,6 +117,14 @@ func (p *Page) PreferDark(dark bool) {
 	}
 }
 
+// AsPrinted gives the page the styles that it has on paper.
+func (p *Page) AsPrinted() {
+	p.t.Helper()
+	if err := (proto.EmulationSetEmulatedMedia{Media: "print"}).Call(p); err != nil {
+		p.t.Fatal(err)
+	}
+}
+
 // Until waits for a JavaScript function, such as `() => document.title !== ""`, to return a true value.
 func (p *Page) Until(function string, args ...any) {
 	p.t.Helper()
