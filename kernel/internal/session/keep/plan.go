@@ -151,19 +151,18 @@ func (p *Plan) markEdited(names []string) {
 	}
 	p.makeGraph()
 	p.Store.vars = maps.Clone(p.Store.vars)
+	declarations := filter(names, func(name string) bool { return p.Store.vars[name] == nil })
 	for d, v := range p.variable {
 		if len(d.Refs) == 1 {
 			continue // it refers only to itself
 		}
-		marked := *v
-		for _, used := range p.graph.Reach(d) {
-			for _, name := range names {
-				if _, refers := used.Refs[name]; refers {
-					marked.edited, marked.doubtful = true, marked.doubtful || p.Store.vars[name] == nil
-				}
-			}
+		users := filter(p.graph.Reach(d), func(used *cell.Decl) bool { return refersTo(used, names...) })
+		if len(users) > 0 {
+			marked := *v
+			marked.edited = true
+			marked.doubtful = v.doubtful || slices.ContainsFunc(users, func(used *cell.Decl) bool { return refersTo(used, declarations...) })
+			p.Store.vars[v.name] = &marked
 		}
-		p.Store.vars[v.name] = &marked
 	}
 }
 

@@ -48,7 +48,7 @@ type variable struct {
 	refusal carry.Refusal
 	changed bool // since its var declaration computed it
 	edited  bool // something that its types or funcs use was redefined after it was saved
-	// doubtful means that this was a declaration, and no kept variable, so the image may no longer fit.
+	// doubtful is edited by a redefined declaration, not just by a kept variable made anew, so the image may no longer fit.
 	doubtful bool
 	// olderUsers are the declarations that used the name before it was that of a kept variable.
 	// Where they meant a package or one of Go's own names, they still do.
