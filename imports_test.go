@@ -61,9 +61,10 @@ func TestTheKernelsImportsRunOneWay(t *testing.T) {
 	may := map[string][]string{
 		"incell":  {},
 		"cache":   {},
-		"session": {"incell", "cache"},
-		"export":  {"incell", "cache", "session"},
-		"jupyter": {"incell", "cache", "session"},
+		"session": {"incell", "cache", "host"},
+		"host":    {"incell", "cache", "session"},
+		"export":  {"incell", "cache", "session", "host"},
+		"jupyter": {"incell", "cache", "session", "host"},
 		"lab":     {"cache", "export", "jupyter"},
 	}
 	out, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./kernel/internal/...").Output()

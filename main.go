@@ -14,7 +14,7 @@ import (
 //
 //go:embed go.mod go.sum notebooks/0*.ipynb
 //go:embed solvers charts kernel/display kernel/internal/incell
-//go:embed kernel/internal/session kernel/internal/export kernel/internal/cache
+//go:embed kernel/internal/session kernel/internal/host kernel/internal/export kernel/internal/cache
 var files embed.FS
 
 func main() { os.Exit(cli.Main(files)) }

@@ -10,9 +10,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/takeaway/takeaway/kernel/internal/host/native/process"
 	"github.com/takeaway/takeaway/kernel/internal/session/cell"
 	"github.com/takeaway/takeaway/kernel/internal/session/output"
-	"github.com/takeaway/takeaway/kernel/internal/session/process"
 )
 
 // A command is one kind of % or ! line.

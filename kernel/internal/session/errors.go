@@ -9,9 +9,9 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/takeaway/takeaway/kernel/internal/host/native/toolchain"
 	"github.com/takeaway/takeaway/kernel/internal/session/cell"
 	"github.com/takeaway/takeaway/kernel/internal/session/keep"
-	"github.com/takeaway/takeaway/kernel/internal/session/toolchain"
 	"github.com/takeaway/takeaway/kernel/internal/session/traceback"
 )
 

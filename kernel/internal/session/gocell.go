@@ -12,11 +12,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/takeaway/takeaway/kernel/internal/host/native/process"
+	"github.com/takeaway/takeaway/kernel/internal/host/native/toolchain"
 	"github.com/takeaway/takeaway/kernel/internal/session/cell"
 	"github.com/takeaway/takeaway/kernel/internal/session/keep"
-	"github.com/takeaway/takeaway/kernel/internal/session/process"
 	"github.com/takeaway/takeaway/kernel/internal/session/program"
-	"github.com/takeaway/takeaway/kernel/internal/session/toolchain"
 )
 
 // runGo takes the cell's Go code all the way: into one file with what it needs of

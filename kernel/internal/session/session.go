@@ -11,12 +11,12 @@ import (
 	"strings"
 
 	"github.com/takeaway/takeaway/kernel/internal/cache/library"
+	"github.com/takeaway/takeaway/kernel/internal/host/native/process"
+	"github.com/takeaway/takeaway/kernel/internal/host/native/toolchain"
 	"github.com/takeaway/takeaway/kernel/internal/session/assist"
 	"github.com/takeaway/takeaway/kernel/internal/session/cell"
 	"github.com/takeaway/takeaway/kernel/internal/session/output"
-	"github.com/takeaway/takeaway/kernel/internal/session/process"
 	"github.com/takeaway/takeaway/kernel/internal/session/program"
-	"github.com/takeaway/takeaway/kernel/internal/session/toolchain"
 	"github.com/takeaway/takeaway/kernel/internal/session/traceback"
 )
 

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/takeaway/takeaway/kernel/internal/host/native/process"
 	"github.com/takeaway/takeaway/kernel/internal/session/cell"
-	"github.com/takeaway/takeaway/kernel/internal/session/process"
 )
 
 // shell runs a ! or !* line.

@@ -11,10 +11,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/takeaway/takeaway/kernel/internal/host/native/toolchain"
 	"github.com/takeaway/takeaway/kernel/internal/session/cell"
 	"github.com/takeaway/takeaway/kernel/internal/session/keep"
 	"github.com/takeaway/takeaway/kernel/internal/session/program"
-	"github.com/takeaway/takeaway/kernel/internal/session/toolchain"
 )
 
 // shortForm is the state of the short form: bare statements and the variables

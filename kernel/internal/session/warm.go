@@ -11,9 +11,9 @@ import (
 	"golang.org/x/mod/modfile"
 
 	"github.com/takeaway/takeaway/kernel/internal/cache/library"
+	"github.com/takeaway/takeaway/kernel/internal/host/native/toolchain"
 	"github.com/takeaway/takeaway/kernel/internal/session/keep"
 	"github.com/takeaway/takeaway/kernel/internal/session/program"
-	"github.com/takeaway/takeaway/kernel/internal/session/toolchain"
 )
 
 // CommonPackages are the standard packages that lessons and first cells use.

@@ -18,8 +18,8 @@ import (
 	"github.com/takeaway/takeaway/kernel/internal/cache/assets"
 	"github.com/takeaway/takeaway/kernel/internal/export/ipynb"
 	"github.com/takeaway/takeaway/kernel/internal/export/live/engine"
+	"github.com/takeaway/takeaway/kernel/internal/host/native/toolchain"
 	"github.com/takeaway/takeaway/kernel/internal/session"
-	"github.com/takeaway/takeaway/kernel/internal/session/toolchain"
 )
 
 // FolderName is the name of the shared folder, which lies beside the reports.

@@ -12,7 +12,7 @@ import (
 	"io"
 	"os"
 
-	"github.com/takeaway/takeaway/kernel/internal/session/toolchain"
+	"github.com/takeaway/takeaway/kernel/internal/host/native/toolchain"
 )
 
 // A Checker type-checks programs, and keeps the packages that they import from

@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/takeaway/takeaway/kernel/internal/session/toolchain"
+	"github.com/takeaway/takeaway/kernel/internal/host/native/toolchain"
 )
 
 // A newer toolchain's export data may be unreadable to this program.

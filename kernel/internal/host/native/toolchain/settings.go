@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/takeaway/takeaway/kernel/internal/session/process"
+	"github.com/takeaway/takeaway/kernel/internal/host/native/process"
 )
 
 // settings is everything but source code that decides what a build gives.

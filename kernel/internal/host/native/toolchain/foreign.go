@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/takeaway/takeaway/kernel/internal/session/process"
+	"github.com/takeaway/takeaway/kernel/internal/host/native/process"
 )
 
 // A user's Go settings may be meant for other projects: another platform, a vendor folder,

@@ -21,7 +21,7 @@ import (
 	"strings"
 
 	"github.com/takeaway/takeaway/kernel/internal/cache/library"
-	"github.com/takeaway/takeaway/kernel/internal/session/process"
+	"github.com/takeaway/takeaway/kernel/internal/host/native/process"
 )
 
 // A Toolchain builds in one scratch module. It is not safe for concurrent use.
