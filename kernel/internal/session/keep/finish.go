@@ -173,6 +173,7 @@ func (p *Plan) saved(report carry.Report) map[string]*variable {
 	}
 	for i, group := range report.Groups {
 		for _, name := range group.Names {
+			next[name].origin = Origin{p.cell.Source.Label, group.File}
 			if v := next[name]; v.typ.nameable() {
 				v.image, v.refusal, v.edited, v.doubtful = &report.Groups[i], carry.Refusal{}, false, false
 			} else {

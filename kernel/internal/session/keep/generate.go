@@ -38,6 +38,8 @@ func generated(text string, names ...string) *cell.Decl {
 	return cell.Written(cell.Position{}, text, names...)
 }
 
+func isGenerated(name string) bool { return strings.HasPrefix(name, prefix) }
+
 // Saves reports whether the run has any kept variables.
 func (p *Plan) Saves() bool { return !p.alone && len(p.restored)+len(p.defined)+len(p.taking) > 0 }
 

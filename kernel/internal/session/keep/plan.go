@@ -46,6 +46,7 @@ type Plan struct {
 	funcs    []link                   // their methods
 	code     []link                   // the library code that the run can reach
 	final    cell.Position
+	flow     Flow
 }
 
 // Plan returns how to run a cell after those that made the store and the program. An error that is
@@ -88,6 +89,7 @@ func (p *Plan) plan(before program.Program, c *cell.Cell) error {
 		return err
 	}
 	p.Plan = *begun
+	defer p.trace()
 	if c.Main != nil {
 		p.Store.main = c.Main.Renamed("main", calledMain)
 	}
@@ -214,14 +216,20 @@ func (p *Plan) mayReach(suspects []*cell.Decl) []*cell.Decl {
 
 var testName = regexp.MustCompile(`^(Test|Benchmark|Example|Fuzz)`)
 
-// reach returns what the cell's program holds, and sets p.taking. It is as exact as the graph is.
-func (p *Plan) reach(short bool, more ...*cell.Decl) []*cell.Decl {
-	roots := append(more, p.Main)
+// entries returns where the cell's program may start.
+func (p *Plan) entries() []*cell.Decl {
+	roots := []*cell.Decl{p.Main}
 	for _, d := range p.Program.Whole().Decls {
 		if p.OtherSource || p.Test && d.Kind == token.FUNC && testName.MatchString(d.Names[0]) {
 			roots = append(roots, d)
 		}
 	}
+	return roots
+}
+
+// reach returns what the cell's program holds, and sets p.taking. It is as exact as the graph is.
+func (p *Plan) reach(short bool, more ...*cell.Decl) []*cell.Decl {
+	roots := append(more, p.entries()...)
 	switch p.taking = nil; {
 	case !short && !p.Runs:
 		return p.graph.Reach(append(roots, p.cell.Decls...)...)

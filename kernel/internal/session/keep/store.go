@@ -46,6 +46,7 @@ type variable struct {
 	typ     spelling
 	image   *carry.Group
 	refusal carry.Refusal
+	origin  Origin
 	changed bool // since its var declaration computed it
 	edited  bool // something that its types or funcs use was redefined after it was saved
 	// doubtful is edited by a redefined declaration, not just by a kept variable made anew, so the image may no longer fit.
@@ -102,15 +103,22 @@ func (s Store) isTaken(name string) bool {
 	return slices.ContainsFunc(s.taken, func(d takenVar) bool { return slices.Contains(d.Names, name) })
 }
 
-// Sweep deletes every file in dir but the store's images. Earlier stores are of no use after that.
-func (s Store) Sweep(dir string) {
-	used := map[string]bool{}
+// Files returns the paths of the files that hold the kept variables. No such file is ever changed.
+func (s Store) Files() (paths []string) {
 	for _, v := range s.vars {
 		if v.image != nil {
-			used[filepath.Base(v.image.File)] = true
-			for _, chunk := range v.image.Chunks {
-				used[filepath.Base(chunk)] = true
-			}
+			paths = append(append(paths, v.image.File), v.image.Chunks...)
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(paths)))
+}
+
+// Sweep deletes every file in dir but those of s and of the spared stores. Any other store is of no use after that.
+func (s Store) Sweep(dir string, spared ...Store) {
+	used := map[string]bool{}
+	for _, store := range append([]Store{s}, spared...) {
+		for _, path := range store.Files() {
+			used[filepath.Base(path)] = true
 		}
 	}
 	entries, _ := os.ReadDir(dir)

@@ -36,16 +36,7 @@ type Plan struct {
 	settings []string
 }
 
-// Plan goes from a parsed cell to its Go file. A fault of the cell's is a *cell.Error.
-func (p Program) Plan(c *cell.Cell, o Options, catalog Catalog) (*Plan, error) {
-	plan, err := p.Begin(c, o)
-	if err != nil {
-		return nil, err
-	}
-	return plan, plan.Complete(catalog)
-}
-
-// Begin is Plan without the file.
+// Begin returns a cell's plan, still without its file. A fault of the cell's is a *cell.Error.
 func (p Program) Begin(c *cell.Cell, o Options) (*Plan, error) {
 	main, err := mainFor(c, o)
 	if err != nil {
