@@ -12,7 +12,7 @@ import (
 	"github.com/takeaway/takeaway/charts/internal/page"
 )
 
-var boardRuntime = page.Runtime{Mount: "mountBoard", Files: "table views entry board"}
+var boardRuntime = page.Runtime{Bundle: "board"}
 
 // maxGrid is the largest pile that the grid view has room for.
 const maxGrid = 200

@@ -20,7 +20,7 @@ import (
 	"github.com/takeaway/takeaway/charts/internal/page"
 )
 
-var customRuntime = page.Runtime{Mount: "mountCustom", Files: "library option custom", ECharts: true}
+var customRuntime = page.Runtime{Bundle: "custom", ECharts: true}
 
 // A Chart is any chart of go-echarts, such as its NewBar and NewPie return.
 type Chart interface {

@@ -6,7 +6,7 @@ import (
 	"github.com/takeaway/takeaway/charts/internal/page"
 )
 
-var robotsRuntime = page.Runtime{Mount: "mountRobots", Files: plotFiles + " trace table robots", ECharts: true}
+var robotsRuntime = page.Runtime{Bundle: "robots", ECharts: true}
 
 // A RobotsFigure is a game that two robots play at random while the reader watches. [Robots] makes one.
 type RobotsFigure struct {

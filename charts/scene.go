@@ -14,10 +14,7 @@ import (
 	"github.com/takeaway/takeaway/charts/internal/page"
 )
 
-// plotFiles are the scripts that draw a plot on a stage.
-const plotFiles = "library option theme numbers axes labels plot inspect zoom stage"
-
-var drawingRuntime = page.Runtime{Mount: "mountDrawing", Files: plotFiles + " heatmap tree drawing", ECharts: true}
+var drawingRuntime = page.Runtime{Bundle: "drawing", ECharts: true}
 
 // A Drawing is a [PlotFigure], a [HeatFigure] or a [TreeFigure]: what a [Slider] can step through.
 type Drawing interface {

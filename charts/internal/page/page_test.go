@@ -16,30 +16,23 @@ import (
 
 // Each of these would end its element early, or change how the rest of the page is parsed.
 func TestSourcesCanStandInAPage(t *testing.T) {
-	figures, _ := fs.Glob(web, "web/*.*")
-	boxes, _ := fs.Glob(web, "web/box/*")
+	figures, _ := fs.Glob(files, "*/*.*")
+	boxes, _ := fs.Glob(files, "web/box/*")
 	for _, file := range append(figures, boxes...) {
-		if found := regexp.MustCompile(`(?i)</?script|</style|<!--`).FindString(source(strings.TrimPrefix(file, "web/"))); found != "" {
+		if found := regexp.MustCompile(`(?i)</?script|</style|<!--`).FindString(source(file)); found != "" {
 			t.Errorf("%s holds %s", file, found)
 		}
 	}
 }
 
-func TestLeanKeepsTheCode(t *testing.T) {
-	script := "// Top.\n\n/**\n * A.\n */\nfunction f() {\n  /** @type {T} */\n  /** @type {U} */ (u).g(\"//\"); // end\n}\n"
-	if got, want := lean(script), "function f() {\n (u).g(\"//\"); // end\n}\n"; got != want {
-		t.Errorf("got %q, want %q", got, want)
-	}
-}
-
 func TestOnlyChartsCarryECharts(t *testing.T) {
-	for runtime, want := range map[Runtime]bool{{Mount: "withLibrary", ECharts: true}: true, {Mount: "without"}: false} {
+	for runtime, want := range map[Runtime]bool{{Bundle: "drawing", ECharts: true}: true, {Bundle: "board"}: false} {
 		html, err := Render(runtime, "kind", "<text>", "</script>")
 		if err != nil || strings.Contains(html, `<script type="application/gzip" data-takeaway-once="echarts-5.6.0">`) != want {
-			t.Errorf("%s: want ECharts to be there: %v (%v)", runtime.Mount, want, err)
+			t.Errorf("%s: want ECharts to be there: %v (%v)", runtime.Bundle, want, err)
 		}
 		if strings.Count(html, "<script") != strings.Count(html, "</script>") || strings.Contains(html, "<text>") {
-			t.Errorf("%s: text became markup", runtime.Mount)
+			t.Errorf("%s: text became markup", runtime.Bundle)
 		}
 	}
 }
@@ -105,7 +98,7 @@ func TestFiguresAndBoxesHaveOneStyleSheet(t *testing.T) {
 		style, _, _ := strings.Cut(rest, "</style>")
 		return style
 	}
-	if sheet(Render(Runtime{}, "board", "", nil)) != sheet(RenderBox("answer", "", nil, nil)) {
+	if sheet(Render(Runtime{Bundle: "board"}, "board", "", nil)) != sheet(RenderBox("answer", "", nil, nil)) {
 		t.Error("a box has another style sheet than a board")
 	}
 }

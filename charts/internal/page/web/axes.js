@@ -1,13 +1,16 @@
 // Fits a pair of axes to the room that there is.
 
+import { clamp } from "./dom.js";
+import { tickFormat } from "./numbers.js";
+
 const toolsWidth = 176;
 
 /** @type {(view: View, text: string, size?: number) => number} */
-const textWidth = (view, text, size = 12) =>
+export const textWidth = (view, text, size = 12) =>
   view.echarts.format.getTextRect(text, `${size}px ${view.theme.font}`).width;
 
 /** The data that lie within the axes. @type {(view: View, data: Datum[]) => Datum[]} */
-function withinAxes({ option }, data) {
+export function withinAxes({ option }, data) {
   const [[x], [y]] = [option.xAxis, option.yAxis];
   return data.filter(([a, b]) => !(a < x.min || a > x.max || b < y.min || b > y.max));
 }
@@ -17,7 +20,7 @@ const linearScale = ({ echarts }, { min, max, minInterval, splitNumber }) =>
   echarts.helper.createScale([min, max], { type: "value", min, max, minInterval, splitNumber });
 
 /** Its ticks, but for ends that are not round. @type {(view: View, axis: Option) => number[]} */
-function roundTicks(view, axis) {
+export function roundTicks(view, axis) {
   const scale = linearScale(view, axis);
   const ticks = scale.getTicks().map((/** @type {Option} */ tick) => tick.value);
   const round = (/** @type {number} */ steps) => Math.abs(steps - Math.round(steps)) < 1e-3;
@@ -25,7 +28,7 @@ function roundTicks(view, axis) {
 }
 
 /** About count, but not so that ECharts ticks in threes and misses 10. @type {(view: View, axis: Option, count: number) => number} */
-function splitInto(view, axis, count) {
+export function splitInto(view, axis, count) {
   const step = linearScale(view, { ...axis, splitNumber: count }).getInterval();
   if ((axis.type === "log" && axis.max >= 10 * axis.min) || !step.toExponential(0).startsWith("3")) return count;
   return (axis.max - axis.min) / ((step / 3) * (count > 4 ? 5 : 2));
@@ -59,7 +62,7 @@ function specialTicks(view, { type, min, max, splitNumber, data }) {
  * @param {number} count
  * @returns {{option: Option, widest: number, count: number}}
  */
-function fitAxis(view, axis, count) {
+export function fitAxis(view, axis, count) {
   if (!(axis.min < axis.max)) return { option: {}, widest: 48, count: 0 }; // such as "dataMin"
   const splitNumber = axis.splitNumber ?? splitInto(view, axis, Math.max(count, 2.5));
   const customValues = specialTicks(view, { ...axis, splitNumber });
@@ -81,7 +84,7 @@ function fitAxis(view, axis, count) {
  * @param {{x: Option, y: Option, gutter: number, room: number, width: number, height: number, below: number}} plan
  *   gutter is for the y axis's ticks, the box is centred in the room beside it, and below is for the x axis
  */
-function axesPicture(view, { x, y, gutter, room, width, height, below }) {
+export function axesPicture(view, { x, y, gutter, room, width, height, below }) {
   const left = Math.round(gutter + (room - width) / 2);
   const name = textWidth(view, view.option.yAxis[0].name ?? "", 13);
   const start = clamp(left - gutter, 0, view.width - name);

@@ -1,5 +1,11 @@
 // Plays a game from its table: the reader against a friend, or against an opponent that looks up the best move.
 
+import { follow, startFigure } from "./core.js";
+import { button, element, enable } from "./dom.js";
+import { Entry } from "./entry.js";
+import { heading, movesFrom, trail } from "./table.js";
+import { chompView, gridView, numberView, positionView } from "./views.js";
+
 /** How long the opponent seems to think, in milliseconds, so that the reader sees both moves. */
 const thinkingTime = 550;
 
@@ -342,3 +348,6 @@ function mountBoard(root, body, spec) {
   board.moveEntry?.show(board.now);
   follow(root, () => board.draw());
 }
+
+/** @param {HTMLElement} root */
+export default (root) => startFigure(root, mountBoard);

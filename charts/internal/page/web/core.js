@@ -1,67 +1,6 @@
-// What every figure needs: its data, its theme, and a way to make elements.
+// What every figure needs: its data, its theme, and its keys.
 
-/**
- * Makes an element. Strings among the children become text, never markup.
- * @template {keyof HTMLElementTagNameMap} T
- * @param {T} tag
- * @param {string} classes without their "takeaway-" prefix
- * @param {(Node | string)[]} children
- * @param {Record<string, string | number>} attributes
- */
-function element(tag, classes = "", children = [], attributes = {}) {
-  const made = document.createElement(tag);
-  if (classes) made.className = classes.replace(/\S+/g, "takeaway-$&");
-  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, String(value));
-  for (const child of children) made.append(child);
-  return made;
-}
-
-/**
- * Makes a button that tests and styles know by its action.
- * @param {string} action
- * @param {string} text
- * @param {() => void} press
- */
-function button(action, text, press) {
-  const made = element("button", "button", [text], { type: "button", "data-action": action });
-  made.addEventListener("click", () => made.ariaDisabled === "true" || press());
-  return made;
-}
-
-/**
- * Greys a button out. A button that is really disabled would drop the focus, and the next key would
- * go to the notebook as a command.
- * @param {HTMLElement} target
- * @param {boolean} enabled
- */
-function enable(target, enabled) {
-  target.ariaDisabled = String(!enabled);
-}
-
-/**
- * @param {number} x
- * @param {number} low
- * @param {number} high
- */
-function clamp(x, low, high) {
-  return Math.max(low, Math.min(x, high));
-}
-
-/**
- * @param {number} count
- * @param {string} noun
- */
-function plural(count, noun) {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
-}
-
-/** @param {string} base64 of gzip */
-function inflate(base64) {
-  const binary = atob(base64);
-  const bytes = new Uint8Array(binary.length);
-  for (let i = 0; i < bytes.length; i++) bytes[i] = binary.charCodeAt(i);
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).text();
-}
+import { element, inflate } from "./dom.js";
 
 const prefersDark = matchMedia("(prefers-color-scheme: dark)");
 
@@ -70,7 +9,7 @@ const prefersDark = matchMedia("(prefers-color-scheme: dark)");
  * @param {HTMLElement} root
  * @returns {Theme}
  */
-function applyTheme(root) {
+export function applyTheme(root) {
   const light = document.body.dataset.jpThemeLight;
   const dark = light ? light === "false" : prefersDark.matches;
   root.dataset.theme = dark ? "dark" : "light";
@@ -86,7 +25,7 @@ function applyTheme(root) {
  * @param {(theme: Theme) => void} draw
  * @param {() => void} [release]
  */
-function follow(root, draw, release) {
+export function follow(root, draw, release) {
   let drawn = "";
   const refresh = () => {
     const theme = applyTheme(root);
@@ -186,7 +125,7 @@ function keepQuestionsFolded() {
  * @param {Element} data
  * @returns {Promise<any>}
  */
-async function unpack(data) {
+export async function unpack(data) {
   const text = data.textContent ?? "";
   return JSON.parse(data.getAttribute("type") === "application/gzip" ? await inflate(text) : text);
 }
@@ -196,7 +135,7 @@ async function unpack(data) {
  * @param {HTMLElement} root
  * @param {(root: HTMLElement, body: HTMLElement, spec: any) => void | Promise<void>} mount
  */
-async function startFigure(root, mount) {
+export async function startFigure(root, mount) {
   // A copy of a live figure brings along what was built for the original.
   for (const old of root.querySelectorAll(".takeaway-body, .takeaway-ruler, .takeaway-problem")) old.remove();
   root.dataset.state = "loading";

@@ -1,5 +1,10 @@
 // Shows charts that the user built with go-echarts.
 
+import { applyTheme, follow, startFigure } from "./core.js";
+import { clamp, element } from "./dom.js";
+import { evaluate, loadLibrary } from "./library.js";
+import { expression, listening, palette, revive, scriptMark } from "./option.js";
+
 /**
  * Loads the chart's extensions. They look for ECharts in a global, may bring one of their own, and
  * must not see AMD's define; so the globals are lent to one chart at a time, and then put back.
@@ -202,3 +207,6 @@ async function mountCustom(root, body, { charts: specs, scripts = [], themes = [
     extend(echarts, [address]).then(arrived, () => body.append(element("div", "notes", [note])));
   }
 }
+
+/** @param {HTMLElement} root */
+export default (root) => startFigure(root, mountCustom);

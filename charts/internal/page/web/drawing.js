@@ -1,5 +1,14 @@
 // A plot, heat map or tree with its title and caption, and the slider that steps through several.
 
+import { startFigure } from "./core.js";
+import { button, clamp, element, enable } from "./dom.js";
+import { layoutHeatMap } from "./heatmap.js";
+import { loadLibrary } from "./library.js";
+import { merge, palette } from "./option.js";
+import { layoutPlot } from "./plot.js";
+import { Stage } from "./stage.js";
+import { layoutTree } from "./tree.js";
+
 /**
  * The slider and its buttons.
  * @param {NonNullable<DrawingSpec["slider"]>} slider
@@ -89,3 +98,6 @@ async function mountDrawing(root, body, spec) {
   body.append(caption, notes);
   stage.follow(root, draw);
 }
+
+/** @param {HTMLElement} root */
+export default (root) => startFigure(root, mountDrawing);

@@ -1,6 +1,8 @@
 // Lets the reader name a position by typing its numbers, where there are too many to point at.
 
-class Entry {
+import { button, element } from "./dom.js";
+
+export class Entry {
   /**
    * @param {BoardSpec} spec
    * @param {string} action

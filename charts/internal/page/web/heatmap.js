@@ -1,7 +1,11 @@
 // Lays out a heat map. Its first series is the shaded cells, and the others are highlights.
 
+import { axesPicture, roundTicks, splitInto, textWidth, withinAxes } from "./axes.js";
+import { inRows } from "./inspect.js";
+import { briefText, valueText } from "./numbers.js";
+
 /** @type {Layout} */
-function layoutHeatMap(view) {
+export function layoutHeatMap(view) {
   const [columns, rows] = [view.option.xAxis[0].data.length, view.option.yAxis[0].data.length];
   const gutter = Math.ceil(textWidth(view, String(rows))) + 12;
   const room = Math.max(view.width - gutter - 8, 20);

@@ -1,15 +1,18 @@
 // Chooses the point that ECharts' tooltip is about. ECharts has no keys for that, and wants the pointer
 // right on a dot, which a finger cannot do.
 
-/** @type {(point: Point, box: Box) => boolean} */
-const inside = ({ x, y }, box) =>
+import { clamp, element } from "./dom.js";
+/** @import { Stage } from "./stage.js" */
+
+/** @type {(point: Point, box: Area) => boolean} */
+export const inside = ({ x, y }, box) =>
   box.x - 1 <= x && x <= box.x + box.width + 1 && box.y - 1 <= y && y <= box.y + box.height + 1;
 
 /** Whether a spot is read at the pointer's x, whatever its height. @param {Spot} spot */
-const readAtX = ({ series }) => series.role === "line" || series.role === "bars";
+export const readAtX = ({ series }) => series.role === "line" || series.role === "bars";
 
 /** Sorts spots into rows, from the bottom up. @param {Spot[]} spots */
-function inRows(spots) {
+export function inRows(spots) {
   /** @type {Map<number, Spot[]>} */
   const rows = new Map();
   for (const spot of spots.sort((a, b) => b.y - a.y || a.x - b.x))
@@ -17,8 +20,8 @@ function inRows(spots) {
   return [...rows.values()];
 }
 
-class Inspector {
-  /** @type {Survey & {box: Box, byPointer?: boolean}} */
+export class Inspector {
+  /** @type {Survey & {box: Area, byPointer?: boolean}} */
   survey = { tracks: [], explain: () => [], box: new DOMRect() };
   /** @type {Spot | undefined} */
   spot;

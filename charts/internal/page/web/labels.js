@@ -1,13 +1,17 @@
 // Puts labels beside what they name, where they hide least. ECharts gives each label one fixed side, on
 // which it may cover a line or another label, or be cut by the edge.
 
+import { clamp } from "./dom.js";
+import { inside } from "./inspect.js";
+import { briefText } from "./numbers.js";
+
 /** @type {(from: Point, to: Point, share: number) => Point} */
 const between = (from, to, share) => ({ x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share });
 
 /** The square of 5 pixels that a point lies in. @param {Point} point */
 const square = ({ x, y }) => Math.floor(x / 5) * 4096 + Math.floor(y / 5);
 
-/** The corners of a line through what a series draws. @type {(spots: Spot[], box: Box) => Point[]} */
+/** The corners of a line through what a series draws. @type {(spots: Spot[], box: Area) => Point[]} */
 const outline = (spots, box) =>
   spots.flatMap(({ x, y, series: { role, options } }, i) => {
     const bottom = box.y + box.height;
@@ -17,7 +21,7 @@ const outline = (spots, box) =>
     return (options[0].step && i ? [spots[i - 1].y, y] : [y]).map((y) => ({ x, y }));
   });
 
-/** How bad it is to hide each square. @type {(layers: Spot[][], box: Box) => Map<number, number>} */
+/** How bad it is to hide each square. @type {(layers: Spot[][], box: Area) => Map<number, number>} */
 function inkOf(layers, box) {
   const ink = new Map();
   for (const spots of layers) {
@@ -36,15 +40,15 @@ function inkOf(layers, box) {
 
 /**
  * The labels of a plot, and the heads of its arrows, which ECharts drops when a zoom cuts off the tail.
- * @type {(view: View, layers: Spot[][], box: Box) => Shape[]}
+ * @type {(view: View, layers: Spot[][], box: Area) => Shape[]}
  */
-function annotate({ echarts: { graphic }, theme, width: room }, layers, box) {
+export function annotate({ echarts: { graphic }, theme, width: room }, layers, box) {
   const marks = layers.filter(([{ series }]) => ["mark", "arrow", "hline", "vline"].includes(series.role));
   const labelled = layers.filter(([{ series }]) => series.labelled && series.role !== "bars");
   const ink = inkOf(marks.length + labelled.length ? layers : [], box);
-  const [shapes, taken] = /** @type {[Shape[], Box[]]} */ ([[], []]);
+  const [shapes, taken] = /** @type {[Shape[], Area[]]} */ ([[], []]);
 
-  /** @param {Box} place */
+  /** @param {Area} place */
   const cost = ({ x, y, width, height }) => {
     const padded = new graphic.BoundingRect(x - 3, y, width + 6, height);
     let sum = taken.some((other) => padded.intersect(other)) ? 1000 : 0;
@@ -60,7 +64,7 @@ function annotate({ echarts: { graphic }, theme, width: room }, layers, box) {
     const label = new graphic.Text({ z: 1000, silent: true, style });
     if (label.getBoundingRect().width > box.width) label.setStyle({ width: box.width - 4, overflow: "break" });
     const { width, height } = label.getBoundingRect();
-    /** @type {(anchor: Point, side: string) => Box} */
+    /** @type {(anchor: Point, side: string) => Area} */
     const beside = ({ x, y }, side) => {
       const gap = side.length === 2 ? 6 : 11;
       x += side.includes("E") ? gap : side.includes("W") ? -gap - width : -width / 2;

@@ -1,5 +1,7 @@
 // Loads ECharts once for the whole page, and leaves no global behind.
 
+import { inflate } from "./dom.js";
+
 const libraryAddress = "https://cdn.jsdelivr.net/npm/echarts@5.6.0/dist/echarts.min.js";
 const libraryIntegrity = "sha384-pPi0zxBAoDu6+JXW/C68UZLvBUUtU+7zonhif43rqj7pxsGyqyqzcian2Rj37Rss";
 
@@ -10,7 +12,7 @@ const libraryIntegrity = "sha384-pPi0zxBAoDu6+JXW/C68UZLvBUUtU+7zonhif43rqj7pxsG
  * @param {Record<string, unknown>} parameters
  * @returns {any} what source returns
  */
-function evaluate(source, parameters) {
+export function evaluate(source, parameters) {
   /** @type {HTMLScriptElement & { compiled?: Function }} */
   const script = document.createElement("script");
   script.text = `document.currentScript.compiled = function (${[...Object.keys(parameters), "define"]}) {${source}\n};`;
@@ -44,7 +46,7 @@ async function librarySource() {
  * @param {HTMLElement} root
  * @returns {Promise<ECharts>}
  */
-async function loadLibrary(root) {
+export async function loadLibrary(root) {
   const shared = "takeaway-echarts-5.6.0";
   const load = async () => {
     const exports = /** @type {ECharts} */ ({});

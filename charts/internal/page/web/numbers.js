@@ -19,7 +19,7 @@ function scientific(x, digits) {
  * @param {string} [exact] an integer or fraction that x only approximates
  * @returns {string}
  */
-function valueText(x, exact) {
+export function valueText(x, exact) {
   if (exact?.includes("/"))
     return `${exact.replace("-", "−")} ${Number(x.toPrecision(10)) === x ? "=" : "≈"} ${valueText(x)}`;
   if (exact || Number.isSafeInteger(x)) return (exact || String(x)).replace("-", "−");
@@ -28,10 +28,10 @@ function valueText(x, exact) {
 }
 
 /** A value as a label gives it. @type {(x: number, digits: number, exact?: string) => string} */
-const briefText = (x, digits, exact) => exact || valueText(Number.isInteger(x) ? x : Number(x.toPrecision(digits)));
+export const briefText = (x, digits, exact) => exact || valueText(Number.isInteger(x) ? x : Number(x.toPrecision(digits)));
 
 /** How the ticks of one axis read: all in powers of ten, or none. @param {number[]} ticks */
-function tickFormat(ticks) {
+export function tickFormat(ticks) {
   const powers = ticks.some((x) => x && (Math.abs(x) >= 1e6 || Math.abs(x) < 1e-4));
   return (/** @type {number} */ tick) => {
     const x = Number(tick.toPrecision(14)); // a log axis hands its values back a rounding error away

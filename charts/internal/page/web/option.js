@@ -1,10 +1,10 @@
 // Turns the options that Go sends into the ones that ECharts takes.
 
 /** go-echarts marks the strings that hold JavaScript. */
-const scriptMark = /^__f__([^]*)__f__$/;
+export const scriptMark = /^__f__([^]*)__f__$/;
 
 /** The colours that series take in turn. */
-const palette = ["blue", "orange", "green", "purple", "gold"];
+export const palette = ["blue", "orange", "green", "purple", "gold"];
 
 /**
  * Copies an option, with each of its strings changed. Names and titles stay text whatever they hold.
@@ -12,7 +12,7 @@ const palette = ["blue", "orange", "green", "purple", "gold"];
  * @param {(text: string) => unknown} change
  * @returns {any}
  */
-function revive(value, change, key = "") {
+export function revive(value, change, key = "") {
   if (Array.isArray(value)) return value.map((item) => revive(item, change, key));
   if (value && typeof value === "object")
     return Object.fromEntries(Object.entries(value).map(([k, v]) => [k, revive(v, change, k)]));
@@ -26,7 +26,7 @@ function revive(value, change, key = "") {
  * @param {any} over
  * @returns {any}
  */
-function merge(under, over) {
+export function merge(under, over) {
   if (!under || !over || typeof under !== "object" || typeof over !== "object") return over ?? under;
   if (Array.isArray(over) && typeof over[0] !== "object") return over;
   const merged = Array.isArray(over) ? [under].flat() : { ...under };
@@ -36,7 +36,7 @@ function merge(under, over) {
 }
 
 /** @param {string} source of an expression, as go-echarts holds it */
-function expression(source) {
+export function expression(source) {
   return `(${source.replace(scriptMark, "$1").replace(/;\s*$/, "")}\n)`;
 }
 
@@ -45,7 +45,7 @@ function expression(source) {
  * @param {string} chart the name of its variable
  * @param {Listener[]} [listeners]
  */
-function listening(chart, listeners = []) {
+export function listening(chart, listeners = []) {
   const calls = listeners.map(({ EventName, Query, Handler }) => {
     return `${chart}.on(${JSON.stringify(EventName)}, ${[Query, Handler].filter(Boolean).map(expression)});`;
   });

@@ -1,5 +1,11 @@
 // Lays out a plot for a width, and says what its points are.
 
+import { axesPicture, fitAxis, withinAxes } from "./axes.js";
+import { clamp } from "./dom.js";
+import { inside, readAtX } from "./inspect.js";
+import { annotate } from "./labels.js";
+import { briefText, valueText } from "./numbers.js";
+
 /** @param {View} view */
 function plotAxes(view) {
   const [[x], [y]] = [view.option.xAxis, view.option.yAxis];
@@ -57,7 +63,7 @@ function inView({ data, ordered }, { min, max }) {
 }
 
 /** @type {Layout} */
-function layoutPlot(view) {
+export function layoutPlot(view) {
   const { inner, ...axes } = plotAxes(view);
   const drawn = view.series.map((series) => inView(series, view.option.xAxis[0]));
   const dots = drawn.filter((_, i) => view.series[i].role === "scatter" || view.series[i].dots).flat();

@@ -1,5 +1,12 @@
 // Two robots that pick at random from the table of moves, and the tally of their games.
 
+import { startFigure } from "./core.js";
+import { button, element, enable, plural } from "./dom.js";
+import { loadLibrary } from "./library.js";
+import { Stage } from "./stage.js";
+import { coins, heading, movesFrom, trail } from "./table.js";
+import { drawTrace } from "./trace.js";
+
 /**
  * @typedef {object} Tally
  * @property {number[]} path the game that is on, or the last one
@@ -154,3 +161,6 @@ async function mountRobots(root, body, spec) {
 
   stage.follow(root, draw);
 }
+
+/** @param {HTMLElement} root */
+export default (root) => startFigure(root, mountRobots);

@@ -1,12 +1,21 @@
 // The element in which ECharts draws a frame.
 
+import { textWidth } from "./axes.js";
+import { follow } from "./core.js";
+import { element } from "./dom.js";
+import { Inspector } from "./inspect.js";
+import { evaluate } from "./library.js";
+import { expression, listening, merge, revive, scriptMark } from "./option.js";
+import { chartTheme } from "./theme.js";
+import { Zoom } from "./zoom.js";
+
 /** Past this many marks SVG is slow, and a canvas takes over. */
 const mostShapes = 4000;
 
 /** What a series counts towards that. @param {Series} series */
 const shapesIn = ({ role, data, dots, even }) => (even ? 1 : role === "line" && !dots ? data.length / 4 : data.length);
 
-class Stage {
+export class Stage {
   picture = element("div", "picture", [], { "aria-hidden": "true" });
   surface = element("div", "chart", [this.picture], { tabindex: 0, role: "application" });
   element = element("div", "scroll", [this.surface]);
@@ -163,7 +172,7 @@ function placeLegend(view, series) {
 
 /**
  * Asks a drawn chart where its points are, and adds the labels.
- * @type {(chart: Chart & {labels?: Shape[]}, series: Series[], picture: Picture) => Survey & {box: Box}}
+ * @type {(chart: Chart & {labels?: Shape[]}, series: Series[], picture: Picture) => Survey & {box: Area}}
  */
 function finishChart(chart, series, picture) {
   const [model, paper] = [chart.getModel(), chart.getZr()];

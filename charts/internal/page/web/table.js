@@ -1,11 +1,13 @@
 // What boards and robots share: reading the table of moves, and drawing coins.
 
+import { element } from "./dom.js";
+
 /**
  * The positions that one move from position leads to, repeats included.
  * @param {TableSpec} spec
  * @param {number} position
  */
-function movesFrom(spec, position) {
+export function movesFrom(spec, position) {
   const runs = spec.runs[position];
   const moves = [];
   for (let i = 0, next = position; i < runs.length; i += 2)
@@ -20,7 +22,7 @@ const mostCoins = 200;
  * Draws a pile as runs of coins, each run in the look of one state.
  * @param {[state: string, count: number][]} runs
  */
-function coins(runs) {
+export function coins(runs) {
   const total = runs.reduce((sum, [, count]) => sum + count, 0);
   if (total > mostCoins) {
     const parts = runs.map(([state, count]) => element("span", "", [], { "data-coin": state, style: `flex:${count}` }));
@@ -39,7 +41,7 @@ function coins(runs) {
  * @param {number[]} path
  * @param {(i: number) => string} mover
  */
-function trail(spec, path, mover) {
+export function trail(spec, path, mover) {
   const from = Math.max(path.length - 40, 0);
   return path
     .slice(from)
@@ -50,6 +52,6 @@ function trail(spec, path, mover) {
 }
 
 /** @param {TableSpec} spec */
-function heading(spec) {
+export function heading(spec) {
   return [element("div", "title", [spec.title]), element("div", "caption", [spec.caption])];
 }

@@ -1,7 +1,9 @@
 // The look of our figures, as an ECharts theme: any option of a chart overrides it.
 
+import { briefText } from "./numbers.js";
+
 /** @param {Theme} theme */
-function chartTheme({ color, font }) {
+export function chartTheme({ color, font }) {
   const [ink, muted, paper] = ["ink", "muted", "paper"].map(color);
   const line = (/** @type {string} */ name) => ({ lineStyle: { color: color(name) } });
   const nameTextStyle = { color: ink, fontSize: 13 };

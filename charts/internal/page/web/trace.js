@@ -1,11 +1,14 @@
 // A small plot whose data are made in the browser.
 
+import { layoutPlot } from "./plot.js";
+/** @import { Stage } from "./stage.js" */
+
 /**
  * Draws one green line, and perhaps a dashed level with its name.
  * @param {Stage} stage
  * @param {{title: string, x: Option, y: Option, data: number[][], dots: boolean, level?: {name: string, y: number}}} trace
  */
-function drawTrace(stage, { title, x, y, data, dots, level }) {
+export function drawTrace(stage, { title, x, y, data, dots, level }) {
   const line = { type: "line", color: "var(--takeaway-green)", symbol: "rect", showSymbol: dots };
   /** @type {Series[]} */
   const series = [{ role: "line", color: "green", dots, data, options: [line] }];

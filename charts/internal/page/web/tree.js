@@ -1,10 +1,14 @@
 // Fits a tree to its texts. Its series are the edges, their words, and then the groups of nodes.
 
+import { textWidth } from "./axes.js";
+import { clamp } from "./dom.js";
+import { inRows } from "./inspect.js";
+
 /** A node's height at full size, in pixels. */
 const nodeHeight = 26;
 
 /** @type {Layout} */
-function layoutTree(view) {
+export function layoutTree(view) {
   const [edges, words, ...groups] = view.series.map(({ data }) => data);
   const deepest = view.option.yAxis[0].max;
   /** Words stand between the levels, and nodes on them. @param {Datum} datum */

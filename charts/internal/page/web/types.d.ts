@@ -24,7 +24,7 @@ interface Chart {
 
 interface ECharts {
   init(element: HTMLElement | null, theme?: Option | string | null, settings?: Option): Chart;
-  format: { getTextRect(text: string, font: string): Box };
+  format: { getTextRect(text: string, font: string): Area };
   helper: { createScale(extent: number[], axis: Option): any };
   graphic: Record<"Text" | "makePath" | "BoundingRect", any>;
 }
@@ -127,7 +127,7 @@ interface Picture {
   series: Option[];
   width: number;
   height: number;
-  survey(locate: Locate, box: Box): Survey;
+  survey(locate: Locate, box: Area): Survey;
 }
 
 interface Point {
@@ -135,7 +135,7 @@ interface Point {
   y: number;
 }
 
-interface Box extends Point {
+interface Area extends Point {
   width: number;
   height: number;
 }

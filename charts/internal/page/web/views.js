@@ -1,5 +1,8 @@
 // The ways to draw a position. They know only the table, and no rule of any game.
 
+import { clamp, element } from "./dom.js";
+import { coins, movesFrom } from "./table.js";
+
 /**
  * @param {string} tag
  * @param {Record<string, string | number>} attributes
@@ -19,7 +22,7 @@ function shape(tag, attributes, children = []) {
  * @param {Situation} situation
  * @param {number} preview
  */
-function positionView(spec, { path, mover }, preview) {
+export function positionView(spec, { path, mover }, preview) {
   const [now, before] = [path[path.length - 1], path.at(-2)];
   const { piles, names } = spec;
   if (spec.view === "chomp") return [];
@@ -60,7 +63,7 @@ function asSquare(move, kind) {
  * @param {MoveButton} moveButton
  * @returns {BoardView}
  */
-function gridView(spec, starts, moveButton) {
+export function gridView(spec, starts, moveButton) {
   const piles = spec.piles ?? [];
   const reachable = new Set(starts);
   for (const position of reachable) for (const next of movesFrom(spec, position)) reachable.add(next);
@@ -128,7 +131,7 @@ function gridView(spec, starts, moveButton) {
  * @param {MoveButton} moveButton
  * @returns {BoardView}
  */
-function chompView(spec, moveButton) {
+export function chompView(spec, moveButton) {
   const piles = spec.piles ?? [];
   const bar = element("div", "moves chocolate", [], { role: "group", "aria-label": "Squares to bite" });
   /** @type {{row: number, column: number, square: HTMLElement}[]} */
@@ -179,7 +182,7 @@ function poison() {
  * @param {BoardSpec} spec
  * @returns {BoardView}
  */
-function numberView(spec) {
+export function numberView(spec) {
   const view = element("div", "line");
   const value = (/** @type {number} */ position) => spec.piles?.[position][0] ?? 0;
   return {

@@ -1,9 +1,12 @@
 // Makes the axes follow ECharts' dataZoom, which zoom.go sets up, and adds what it lacks: keys and buttons.
 
+import { clamp } from "./dom.js";
+/** @import { Stage } from "./stage.js" */
+
 /** The narrowest window, in percent. */
 const minSpan = 1e-4;
 
-class Zoom {
+export class Zoom {
   /** What is in view of x and of y, in percent. */
   windows = ["x", "y"].map(() => [0, 100]);
   /** Whether x and y run backwards. */

@@ -49,7 +49,7 @@ func (b *builder) addTools(contents *engine.Contents) error {
 	if err != nil {
 		return fmt.Errorf("this Go lacks its support for browsers: %w", err)
 	}
-	worker := string(runner) + scripts("channel.js", "files.js", "worker.js")
+	worker := string(runner) + workerScript
 	if b.page.Worker, err = b.add("worker", worker, func() (filling, error) { return filling{text: worker}, nil }); err != nil {
 		return err
 	}

@@ -1,5 +1,7 @@
 // The picture of where a rule agrees with the truth.
 
+import { element } from "../dom.js";
+
 const [widestGrid, mostChips] = [120, 40];
 
 /**
@@ -7,7 +9,7 @@ const [widestGrid, mostChips] = [120, 40];
  * @param {QuestionKey} key
  * @param {number[]} faults for each case 0 if the rule agrees, 1 if it wrongly holds, 2 if it wrongly fails, 3 if it has no value
  */
-function agreementPicture(variables, { cases, words }, faults) {
+export function agreementPicture(variables, { cases, words }, faults) {
   const legend = [
     "you agree",
     `you say ${words[0]}; it is ${words[1]}`,

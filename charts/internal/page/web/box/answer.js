@@ -1,5 +1,13 @@
 // The question that takes one number.
 
+import { element } from "../dom.js";
+import { compute } from "./compute.js";
+import { absolute, compare, exact, magnitude, subtract, Unreadable, valueOf, valueText } from "./exact.js";
+import { textInput } from "./fields.js";
+import { formulaOpening, parse } from "./grammar.js";
+import { fractionText, plainText, readNumber } from "./reading.js";
+import { spell } from "./spell.js";
+
 /**
  * Reads a single number if the text is one, since only that may have separators of every kind, and
  * else an expression.
@@ -32,7 +40,7 @@ function readAnswer(typed, integer) {
 }
 
 /** @returns {Kind} */
-function answerKind() {
+export function answerKind() {
   return {
     field(host) {
       const input = textInput(host, "Your answer");

@@ -1,6 +1,15 @@
 // What all kinds of question share: the verdict, the hints, and root.box, through which a page's own
 // scripts use a box. docs/questions.md describes that.
 
+import { follow, startFigure, unpack } from "../core.js";
+import { button, element } from "../dom.js";
+import { answerKind } from "./answer.js";
+import { attempt, Unreadable } from "./exact.js";
+import { formulaKind, ruleKind } from "./formula.js";
+import { choiceKind, orderKind } from "./proof.js";
+import { stepsKind } from "./steps.js";
+import { typeset } from "./typeset.js";
+
 /** @type {Record<string, (spec: QuestionSpec) => Kind>} */
 const kinds = {
   answer: answerKind,
@@ -12,25 +21,6 @@ const kinds = {
 };
 
 const headlines = { right: "Right!", wrong: "Not yet.", close: "Close.", unread: "", recorded: "Recorded." };
-
-/**
- * Does some work on what a student typed, within the limit on work. Returns its result, or why it has none.
- * @template T
- * @param {() => T} work
- * @returns {T | Unreadable}
- */
-function attempt(work) {
-  workLeft = mostWork;
-  try {
-    return work();
-  } catch (error) {
-    if (error instanceof NoValue) return new Unreadable(`That ${error.message}.`);
-    if (error instanceof Unreadable) return error;
-    throw error;
-  } finally {
-    workLeft = Infinity;
-  }
-}
 
 /**
  * @param {HTMLElement} root
@@ -149,3 +139,6 @@ async function mountBox(root, body, spec) {
   };
   Object.assign(root, { box }).dispatchEvent(new Event("takeaway-ready", { bubbles: true }));
 }
+
+/** @param {HTMLElement} root */
+export default (root) => startFigure(root, mountBox);

@@ -1,10 +1,18 @@
 // Tries an answer on the cases that Go sent.
 
+import { compute, holds } from "./compute.js";
+import { exact, integerOf, NoValue, OutOfReach, Unreadable, valueOf, valueText } from "./exact.js";
+import { parse } from "./grammar.js";
+import { spell } from "./spell.js";
+import { plainMaths, tokenize } from "./tokens.js";
+import { isCondition, numberTerm, partsOf } from "./tree.js";
+import { formula } from "./typeset.js";
+
 /** @type {(spec: QuestionSpec, rule?: boolean) => Vocabulary} */
-const vocabularyOf = ({ variables = [], functions = [] }, rule = false) => ({ variables, functions, rule });
+export const vocabularyOf = ({ variables = [], functions = [] }, rule = false) => ({ variables, functions, rule });
 
 /** The cases of a question, and the means to work out an answer in each. */
-class Cases {
+export class Cases {
   /**
    * @param {Vocabulary} vocabulary
    * @param {QuestionKey} key

@@ -1,5 +1,7 @@
 // Finds the value of a tree, or the truth of one that is a condition.
 
+import { absolute, add, bitsOf, compare, divide, exact, floorOf, gcd, integerOf, logarithm, magnitude, multiply, negate, NoValue, raise, rough, signOf, smooth, spend, squareRoot, subtract } from "./exact.js";
+
 /**
  * @param {Value} v
  * @param {string} what needs it to be whole
@@ -113,7 +115,7 @@ const tests = {
  * @param {Scope} scope
  * @returns {Value}
  */
-function compute({ op, args, name = "", value }, scope) {
+export function compute({ op, args, name = "", value }, scope) {
   spend(1);
   if (value) return value;
   if (op === "variable") return /** @type {Value} */ (scope.variables.get(name));
@@ -137,7 +139,7 @@ function compute({ op, args, name = "", value }, scope) {
  * @param {Scope} scope
  * @returns {boolean}
  */
-function holds({ op, args }, scope) {
+export function holds({ op, args }, scope) {
   spend(1);
   if (op === "and") return args.every((arg) => holds(arg, scope));
   if (op === "or") return args.some((arg) => holds(arg, scope));

@@ -1,5 +1,9 @@
 // The grammar of conditions. From the loosest to the tightest: or, and, not, and claims about numbers.
 
+import { Unreadable } from "./exact.js";
+import { isCondition, joined, partsOf, properties, relations, term } from "./tree.js";
+/** @import { Parser } from "./grammar.js" */
+
 /** @type {(terms: Term[], claim: (one: Term) => Term) => Term} */
 const anyOf = (terms, claim) => joined("or", terms.map(claim));
 
@@ -7,7 +11,7 @@ const anyOf = (terms, claim) => joined("or", terms.map(claim));
  * @param {Parser} parser
  * @returns {Term}
  */
-function readAnything(parser) {
+export function readAnything(parser) {
   /** @type {(op: string, items: Term[]) => Term} */
   const connect = (op, items) => {
     // "a and b are odd" says the same of each.

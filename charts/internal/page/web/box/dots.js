@@ -1,9 +1,13 @@
 // Reads 1 + 1/2 + … + 1/x, or 1/x + … + 1, as a sum. The terms beside the dots must be the same but for
 // numbers that all move on together, as in (E(1) − E(0)) + … + (E(x) − E(x − 1)).
 
+import { integerOf, Unreadable } from "./exact.js";
+import { spell } from "./spell.js";
+import { numberTerm, term, variableTerm } from "./tree.js";
+
 /** @typedef {[sign: string, term: Term]} Summand */
 
-const unclearDots = () =>
+export const unclearDots = () =>
   new Unreadable("The pattern of the dots is not clear. Write the sum like this: sum(k = 1..10, 1/k).");
 
 /**
@@ -57,7 +61,7 @@ function differences(part, other) {
  * @param {Token[]} tokens whose names the index must avoid
  * @returns {Summand[]}
  */
-function fillDots(before, after, tokens) {
+export function fillDots(before, after, tokens) {
   const name = [..."kjimnpq"].find((letter) => !tokens.some((token) => token.text === letter)) ?? "index";
   const outwards = [...before].reverse();
   const rising = risingSum(outwards, after, name);

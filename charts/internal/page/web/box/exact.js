@@ -1,30 +1,49 @@
 // Arithmetic. It is exact for fractions and for numbers with one square root, such as φ. All else is a
 // float with a bound on its error, and counts as equal to whatever lies within that bound.
 
-const mostDigits = 12000;
+export const mostDigits = 12000;
 
 /** The text is not an answer. The message is for its writer. */
-class Unreadable extends Error {}
+export class Unreadable extends Error {}
 
 /** An expression has no value. The message goes on from "it", as in "divides by zero". */
-class NoValue extends Error {}
+export class NoValue extends Error {}
 
 /** An expression may have a value, but the box cannot find it. */
-class OutOfReach extends NoValue {}
+export class OutOfReach extends NoValue {}
 
 // Work is counted and not timed, so that a verdict is the same on every machine.
 const mostWork = 4_000_000;
 let workLeft = Infinity; // but during an attempt
 
 /** @param {number} work in operations on small numbers */
-function spend(work) {
+export function spend(work) {
   if ((workLeft -= work) < 0) throw new Unreadable("That takes too long to work out. Try a shorter form.");
+}
+
+/**
+ * Does some work on what a student typed, within the limit on work. Returns its result, or why it has none.
+ * @template T
+ * @param {() => T} work
+ * @returns {T | Unreadable}
+ */
+export function attempt(work) {
+  workLeft = mostWork;
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof NoValue) return new Unreadable(`That ${error.message}.`);
+    if (error instanceof Unreadable) return error;
+    throw error;
+  } finally {
+    workLeft = Infinity;
+  }
 }
 
 const oneWord = 1n << 64n;
 
 /** @param {bigint} n */
-function magnitude(n) {
+export function magnitude(n) {
   return n < 0n ? -n : n;
 }
 
@@ -32,7 +51,7 @@ function magnitude(n) {
  * At least the number of bits in n, and at most 64 more.
  * @param {bigint} n
  */
-function bitsOf(n) {
+export function bitsOf(n) {
   return -oneWord < n && n < oneWord ? 64 : 4 * n.toString(16).length;
 }
 
@@ -40,7 +59,7 @@ function bitsOf(n) {
  * @param {bigint} a
  * @param {bigint} b
  */
-function gcd(a, b) {
+export function gcd(a, b) {
   const cost = 1 + Math.min(bitsOf(a), bitsOf(b)) / 512;
   for (; b; spend(cost)) [a, b] = [b, a % b];
   return magnitude(a);
@@ -69,7 +88,7 @@ const tooRough = () => new OutOfReach("cannot be worked out precisely enough");
  * @param {bigint} [shared] a multiple of every factor that can cancel
  * @returns {Exact}
  */
-function exact(a, d = 1n, b = 0n, r = 0n, shared = d) {
+export function exact(a, d = 1n, b = 0n, r = 0n, shared = d) {
   if (d === 0n) throw new NoValue("divides by zero");
   const bits = Math.max(bitsOf(a), bitsOf(b), bitsOf(d));
   if (bits > (mostDigits * 10) / 3) throw tooLarge();
@@ -86,7 +105,7 @@ function exact(a, d = 1n, b = 0n, r = 0n, shared = d) {
  * @param {number} x
  * @returns {Rough}
  */
-function rough(x, error = 0) {
+export function rough(x, error = 0) {
   if (!Number.isFinite(x + error)) throw new OutOfReach("grows too large to work out");
   spend(2);
   return { x, error: error + Math.abs(x) * 1e-15 + Number.MIN_VALUE };
@@ -126,10 +145,10 @@ function alike(u, v) {
 }
 
 /** @type {(v: Value) => Value} */
-const negate = (v) => ("x" in v ? { ...v, x: -v.x } : { ...v, a: -v.a, b: -v.b });
+export const negate = (v) => ("x" in v ? { ...v, x: -v.x } : { ...v, a: -v.a, b: -v.b });
 
 /** @type {(u: Value, v: Value) => Value} */
-const add = (u, v) => {
+export const add = (u, v) => {
   const both = alike(u, v);
   if (!both) {
     const [p, q] = [u, v].map(roughly);
@@ -143,10 +162,10 @@ const add = (u, v) => {
 };
 
 /** @type {(u: Value, v: Value) => Value} */
-const subtract = (u, v) => add(u, negate(v));
+export const subtract = (u, v) => add(u, negate(v));
 
 /** @type {(u: Value, v: Value) => Value} */
-const multiply = (u, v) => {
+export const multiply = (u, v) => {
   const both = alike(u, v);
   if (!both && "a" in u && "a" in v && !u.a && !v.a) return exact(0n, u.d * v.d, u.b * v.b, u.r * v.r); // √2·√3
   if (!both) {
@@ -158,7 +177,7 @@ const multiply = (u, v) => {
 };
 
 /** @type {(u: Value, v: Value) => Value} */
-const divide = (u, v) => {
+export const divide = (u, v) => {
   if (signOf(v) === 0) throw new NoValue("divides by zero");
   if ("x" in v)
     return multiply(
@@ -169,7 +188,7 @@ const divide = (u, v) => {
 };
 
 /** @param {Value} v */
-function signOf(v) {
+export function signOf(v) {
   if ("x" in v) {
     if (Math.abs(v.x) > v.error) return Math.sign(v.x);
     if (v.error > 1e-3) throw tooRough();
@@ -184,7 +203,7 @@ function signOf(v) {
  * @param {Value} u
  * @param {Value} v
  */
-function compare(u, v) {
+export function compare(u, v) {
   // Large floats are equal if they agree in nine digits or so. A student's float does not equal a long
   // exact number on such evidence, but v may be a float from Go, which asks for no more.
   if ("x" in v) {
@@ -195,10 +214,10 @@ function compare(u, v) {
 }
 
 /** @type {(v: Value) => Value} */
-const absolute = (v) => (signOf(v) < 0 ? negate(v) : v);
+export const absolute = (v) => (signOf(v) < 0 ? negate(v) : v);
 
 /** @param {Value} v */
-function floorOf(v) {
+export function floorOf(v) {
   if ("x" in v) {
     if (v.error > 1e-3) throw tooRough();
     return BigInt(Math.floor(v.x + v.error));
@@ -213,7 +232,7 @@ function floorOf(v) {
  * The integer that v is, if it is one.
  * @param {Value} v
  */
-function integerOf(v) {
+export function integerOf(v) {
   if ("a" in v) return v.d === 1n && !v.b ? v.a : undefined;
   const n = floorOf(v);
   return Math.abs(v.x - Number(n)) <= v.error ? n : undefined;
@@ -224,7 +243,7 @@ function integerOf(v) {
  * @param {(x: number) => number} f
  * @param {Value} v
  */
-function smooth(f, v) {
+export function smooth(f, v) {
   const { x, error } = roughly(v);
   return rough(f(x), Math.abs(f(x + error) - f(x - error)));
 }
@@ -233,7 +252,7 @@ function smooth(f, v) {
  * @param {Value} v
  * @returns {Value}
  */
-function squareRoot(v) {
+export function squareRoot(v) {
   const sign = signOf(v);
   if (sign < 0) throw new NoValue("takes the root of a negative number");
   if (sign === 0) return exact(0n);
@@ -243,7 +262,7 @@ function squareRoot(v) {
 }
 
 /** @param {Value} v */
-function logarithm(v) {
+export function logarithm(v) {
   if (signOf(v) <= 0) throw new NoValue("takes the logarithm of a number that is not positive");
   return smooth(Math.log, v);
 }
@@ -253,7 +272,7 @@ function logarithm(v) {
  * @param {Value} exponent
  * @returns {Value}
  */
-function raise(base, exponent) {
+export function raise(base, exponent) {
   if (signOf(exponent) < 0) return divide(exact(1n), raise(base, negate(exponent)));
   if ("a" in exponent && !exponent.b && exponent.d <= 2n) {
     let square = exponent.d === 2n ? squareRoot(base) : base;
@@ -275,7 +294,7 @@ function raise(base, exponent) {
  * @param {string} text "3", "1/3" or "~1/3"
  * @returns {Value}
  */
-function valueOf(text) {
+export function valueOf(text) {
   const [a, d = 1n] = text.replace("~", "").split("/").map(BigInt);
   if (!text.startsWith("~")) return { a, b: 0n, r: 0n, d };
   const x = floatOf(a, d);
@@ -286,7 +305,7 @@ function valueOf(text) {
  * Writes a value for a reply: exactly if that is short, and else as a decimal.
  * @param {Value} v
  */
-function valueText(v, digits = 7, longest = 40) {
+export function valueText(v, digits = 7, longest = 40) {
   if ("a" in v && !v.b) {
     const text = (v.d === 1n ? `${v.a}` : `${v.a}/${v.d}`).replace("-", "−");
     if (text.length <= longest) return text;
@@ -300,7 +319,7 @@ function valueText(v, digits = 7, longest = 40) {
  * @param {Value} u
  * @param {Value} v
  */
-function unequal(u, v) {
+export function unequal(u, v) {
   compare(u, v); // throws if the difference is only that they are too rough to tell
   const brief = [u, v].map((value) => valueText(value));
   const [first, second] = brief.map((text) => text.replace("about ", ""));

@@ -1,11 +1,18 @@
 // Where mathematics is typed: one line, or the lines of a derivation.
 
+import { button, element } from "../dom.js";
+import { attempt, Unreadable } from "./exact.js";
+import { parse, parseEquals } from "./grammar.js";
+import { spell } from "./spell.js";
+import { listed } from "./tokens.js";
+import { formula } from "./typeset.js";
+
 /**
  * A text input that Enter checks.
  * @param {Host} host
  * @param {string} placeholder
  */
-function textInput(host, placeholder, label = host.question) {
+export function textInput(host, placeholder, label = host.question) {
   const input = element("input", "input", [], {
     type: "text",
     "aria-label": label.replaceAll("$", ""),
@@ -86,7 +93,7 @@ function typingGuide({ variables: [x, y = "6"], functions, rule }) {
  * @param {Vocabulary} vocabulary
  * @returns {Field}
  */
-function expressionField(host, vocabulary) {
+export function expressionField(host, vocabulary) {
   const names = listed([...vocabulary.variables, ...vocabulary.functions.map((name) => name + "( )")]);
   const input = textInput(host, `${vocabulary.rule ? "A condition on" : "A formula in"} ${names}`);
   const { shown, set } = mirror(input, (text) => [parse(text, vocabulary)]);
@@ -95,7 +102,7 @@ function expressionField(host, vocabulary) {
   return { element: element("div", "form", [row, guide]), text: () => input.value, set };
 }
 
-const mostSteps = 30;
+export const mostSteps = 30;
 
 /**
  * @param {Host} host
@@ -103,7 +110,7 @@ const mostSteps = 30;
  * @param {Term} start
  * @returns {Field}
  */
-function stepsField(host, vocabulary, start) {
+export function stepsField(host, vocabulary, start) {
   const list = element("div", "steps");
   const inputs = () => [...list.querySelectorAll("input")];
   const text = () =>
@@ -172,6 +179,6 @@ function stepsField(host, vocabulary, start) {
 }
 
 /** @param {string} text */
-function stepsIn(text) {
+export function stepsIn(text) {
   return text.split(/[\r\n]+/).filter((line) => line.trim());
 }

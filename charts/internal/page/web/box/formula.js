@@ -1,10 +1,18 @@
 // The questions that take a formula or a rule.
 
+import { agreementPicture } from "./agreement.js";
+import { Cases, vocabularyOf } from "./cases.js";
+import { compute, holds } from "./compute.js";
+import { compare, NoValue, unequal, valueOf, valueText } from "./exact.js";
+import { expressionField } from "./fields.js";
+import { parse } from "./grammar.js";
+import { spell } from "./spell.js";
+
 /**
  * @param {QuestionSpec} spec
  * @returns {Kind}
  */
-function formulaKind(spec) {
+export function formulaKind(spec) {
   const vocabulary = vocabularyOf(spec);
   return {
     field: (host) => expressionField(host, vocabulary),
@@ -41,7 +49,7 @@ function formulaKind(spec) {
  * @param {QuestionSpec} spec
  * @returns {Kind}
  */
-function ruleKind(spec) {
+export function ruleKind(spec) {
   const vocabulary = vocabularyOf(spec, true);
   return {
     field: (host) => expressionField(host, vocabulary),

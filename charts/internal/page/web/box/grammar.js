@@ -1,14 +1,23 @@
 // Turns tokens into a tree. From the loosest to the tightest: conditions, + − xor, then × / mod and
 // things side by side (all from left to right), signs, powers, factorials.
 
+import { readAnything } from "./conditions.js";
+import { fillDots, unclearDots } from "./dots.js";
+import { spend, Unreadable } from "./exact.js";
+import { readSeries } from "./series.js";
+import { spell } from "./spell.js";
+import { closers, longestText, plainMaths, tokenize, unknownName } from "./tokens.js";
+import { connectives, isCondition, numberTerm, properties, relations, term } from "./tree.js";
+/** @import { Summand } from "./dots.js" */
+
 const deepestNesting = 60;
 
 // What often stands before the answer itself: "(a, b) is won when", and "f(x) =", "a_d =" or "=".
 const ruleOpening =
   /^((\([^()]*\)|\p{L}+) is (?=won|lost))?(won |lost )?(exactly |only )?(when(ever)?|iff|if( and only if)?) /iu;
-const formulaOpening = /^(?!sum|prod)(\p{L}{1,9} ?_? ?(\([^()=]*\)|\{[^{}=]*\}|\w{0,9}) ?)?(:?=|≈)/iu;
+export const formulaOpening = /^(?!sum|prod)(\p{L}{1,9} ?_? ?(\([^()=]*\)|\{[^{}=]*\}|\w{0,9}) ?)?(:?=|≈)/iu;
 
-class Parser {
+export class Parser {
   at = 0;
   depth = 0;
   inBars = false;
@@ -250,7 +259,7 @@ function checkVariables(part, vocabulary, known = vocabulary.variables) {
  * @param {string} typed
  * @param {Vocabulary} vocabulary
  */
-function parse(typed, vocabulary) {
+export function parse(typed, vocabulary) {
   const parser = new Parser(typed, vocabulary);
   const whole = readAnything(parser);
   parser.end();
@@ -268,7 +277,7 @@ function parse(typed, vocabulary) {
  * @param {string} typed
  * @param {Vocabulary} vocabulary
  */
-function parseEquals(typed, vocabulary) {
+export function parseEquals(typed, vocabulary) {
   // With its own "=" in front, the left side is not taken for a label and dropped unchecked.
   const parser = new Parser(typed.replace(/^\s*=?/, "=").replace(/=\s*$/, ""), vocabulary);
   const sides = parser.several(() => term("neg", parser.terms()).args[0], "=");

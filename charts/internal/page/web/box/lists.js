@@ -1,6 +1,12 @@
 // Where lines are picked: the proof of an Order, and the options of a Choice. Each has a text input
 // that holds the answer, and the buttons write in it.
 
+import { button, element } from "../dom.js";
+import { attempt, Unreadable } from "./exact.js";
+import { textInput } from "./fields.js";
+import { letterOf, readLetters, readOption } from "./proof.js";
+import { typeset } from "./typeset.js";
+
 /**
  * @param {string} label
  * @param {string} text
@@ -35,7 +41,7 @@ function walkLines(field, move) {
  * @param {string[]} texts
  * @returns {Field}
  */
-function orderField(host, texts) {
+export function orderField(host, texts) {
   const input = textInput(host, "Or type the letters");
   const [proof, pool] = [element("ol", "proof", [], { "aria-label": "Your proof" }), element("div", "lines")];
   /** @type {number[]} */
@@ -114,7 +120,7 @@ function orderField(host, texts) {
  * @param {string[]} texts
  * @returns {Field}
  */
-function choiceField(host, texts) {
+export function choiceField(host, texts) {
   const input = textInput(host, "Or type its number");
   const options = texts.map((text, i) =>
     lineButton(String(i + 1), text, () => {

@@ -1,14 +1,19 @@
 // The questions about a proof: the order of its lines, and a choice among reasons.
 
+import { element } from "../dom.js";
+import { Unreadable } from "./exact.js";
+import { choiceField, orderField } from "./lists.js";
+import { typeset } from "./typeset.js";
+
 /** @param {number} i */
-const letterOf = (i) => String.fromCharCode(65 + i);
+export const letterOf = (i) => String.fromCharCode(65 + i);
 
 /**
  * Reads "C A D", "c, a, d", "CAD" or "C → A → D".
  * @param {string} text
  * @param {number} count of lines
  */
-function readLetters(text, count) {
+export function readLetters(text, count) {
   const letters = [
     ...text
       .normalize("NFKC")
@@ -29,7 +34,7 @@ function readLetters(text, count) {
  * @param {QuestionSpec} spec
  * @returns {Kind}
  */
-function orderKind({ lines: texts = [] }) {
+export function orderKind({ lines: texts = [] }) {
   /** @param {string} text */
   const read = (text) => readLetters(text, texts.length).map(letterOf).join(" ");
   return {
@@ -82,7 +87,7 @@ function orderKind({ lines: texts = [] }) {
  * @param {string} text
  * @param {number} count of options
  */
-function readOption(text, count) {
+export function readOption(text, count) {
   const [, digits, letter] =
     /^(?:line|option|step)?[\s(#]*(?:(\d+)|([a-z]))[\s).]*$/.exec(text.normalize("NFKC").trim().toLowerCase()) ?? [];
   const i = letter ? letter.charCodeAt(0) - 97 : Number(digits) - 1;
@@ -94,7 +99,7 @@ function readOption(text, count) {
  * @param {QuestionSpec} spec
  * @returns {Kind}
  */
-function choiceKind({ lines: texts = [] }) {
+export function choiceKind({ lines: texts = [] }) {
   return {
     field: (host) => choiceField(host, texts),
     read: (text) => String(readOption(text, texts.length) + 1),

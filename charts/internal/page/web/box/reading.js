@@ -1,6 +1,8 @@
 // Reads a single number as people type it, exactly. It finds every way to read the text, and takes one only
 // where the others make no sense.
 
+import { magnitude, mostDigits, Unreadable } from "./exact.js";
+
 /**
  * @param {Fraction} a
  * @param {Fraction} b
@@ -14,7 +16,7 @@ function sameValue(a, b) {
  * @param {Fraction} value
  * @param {boolean} decimal
  */
-function fractionText({ n, d }, decimal) {
+export function fractionText({ n, d }, decimal) {
   let [a, b] = [magnitude(n), d];
   while (b) [a, b] = [b, a % b];
   const [sign, top, bottom] = [n < 0n ? "−" : "", magnitude(n) / a, d / a];
@@ -31,7 +33,7 @@ function fractionText({ n, d }, decimal) {
  * normalisation would turn 10⁹ into 109 and 1½ into 11/2.
  * @param {string} text
  */
-function plainText(text) {
+export function plainText(text) {
   return text
     .replace(/([⁰¹²³⁴-⁹]+)[⁄/]([₀-₉]+)/g, (_, top, bottom) => ` ${top.normalize("NFKC")}/${bottom.normalize("NFKC")}`)
     .replace(/[⁻⁺]?[⁰¹²³⁴-⁹]+/g, "^$&")
@@ -123,7 +125,7 @@ function quotientReadings(text) {
  * @param {boolean} integer whether the question asks for one
  * @returns {Fraction | undefined}
  */
-function readNumber(typed, integer) {
+export function readNumber(typed, integer) {
   if (typed.length > 2 * mostDigits) throw new Unreadable(`That has more than ${mostDigits} digits.`);
   const text = plainText(typed);
   if (!text) throw new Unreadable("Type a number first.");

@@ -1,5 +1,10 @@
 // The grammar of sums and products, as books, TeX and algebra programs write them.
 
+import { readAnything } from "./conditions.js";
+import { Unreadable } from "./exact.js";
+import { isCondition, joined, numberTerm, term, variableTerm } from "./tree.js";
+/** @import { Parser } from "./grammar.js" */
+
 /**
  * Reads "k = 1..n" or "d | n", if that comes next. TeX gives the last index later.
  * @param {Parser} parser
@@ -20,7 +25,7 @@ function readRange(parser) {
  * @param {string} op
  * @returns {Term}
  */
-function readSeries(parser, op) {
+export function readSeries(parser, op) {
   /** @type {ReturnType<typeof readRange>} */
   let range;
   /** @type {Term[]} */

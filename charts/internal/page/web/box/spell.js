@@ -1,5 +1,8 @@
 // Writes a tree out again, to show how a text was read: as plain text that reads back the same, or as TeX.
 
+import { spend } from "./exact.js";
+import { isCondition, relations } from "./tree.js";
+
 /** How tightly each operation binds. Calls, names and numbers bind tightest. @type {Record<string, number>} */
 const tightness = {
   or: 0,
@@ -33,7 +36,7 @@ const propertyWords = {
  * @param {Term} whole
  * @returns {string}
  */
-function spell(whole, tex = false) {
+export function spell(whole, tex = false) {
   spend(4);
   const { op, args, name = "" } = whole;
   /** @type {(text: string) => string} */

@@ -1,6 +1,15 @@
 // The question that takes a derivation. Values decide whether a line follows, and form decides whether
 // it is the goal.
 
+import { Cases, vocabularyOf } from "./cases.js";
+import { compute } from "./compute.js";
+import { compare, NoValue, spend, unequal, Unreadable } from "./exact.js";
+import { mostSteps, stepsField, stepsIn } from "./fields.js";
+import { parse, parseEquals } from "./grammar.js";
+import { spell } from "./spell.js";
+import { partsOf } from "./tree.js";
+import { formula } from "./typeset.js";
+
 /**
  * A text that is the same for expressions that differ only in the order of their terms and factors,
  * in where a minus stands, or in the name of an index.
@@ -74,7 +83,7 @@ function shortfall(line, start, goal) {
  * @param {QuestionSpec} spec
  * @returns {Kind}
  */
-function stepsKind(spec) {
+export function stepsKind(spec) {
   const vocabulary = vocabularyOf(spec);
   const start = parse(spec.start ?? "", vocabulary);
 

@@ -1,6 +1,10 @@
 // Turns mathematics, as people type it or paste it from a page, from TeX or from code, into tokens.
 
-const longestText = 1000;
+import { exact, Unreadable } from "./exact.js";
+import { fractionText, readNumber } from "./reading.js";
+import { conditions, connectives, relations } from "./tree.js";
+
+export const longestText = 1000;
 
 /** The k of "k = 1..n", of "sum(k, 1, n, …)" and of "sum(…, k, 1, n)". */
 const likelyIndex = /(?<!\p{L})\p{L}(?= ?(=|∈|\||from\b|in\b|divides\b))|(?<=(sum|prod) ?\( ?|, ?)\p{L}(?= ?,.*,)/giu;
@@ -66,7 +70,7 @@ const phrases = Object.entries({
  * Unicode's own normalisation would turn x² into x2.
  * @param {string} text
  */
-function plainMaths(text) {
+export function plainMaths(text) {
   return text
     .replace(/[⁰¹²³⁴-⁹]+[⁄/][₀-₉]+/g, (fraction) => `(${fraction.normalize("NFKC")})`)
     .replace(/[⁰¹²³⁴-⁾ⁿⁱˣᵃᵇᵈʲᵏᵐ]+/g, "^($&)")
@@ -171,7 +175,7 @@ function namesIn(word, rest, vocabulary) {
  * @param {string} name
  * @param {Vocabulary} vocabulary
  */
-function unknownName(name, { variables, functions, rule }) {
+export function unknownName(name, { variables, functions, rule }) {
   const known = [...variables, ...functions.map((f) => f + "(…)")];
   const shown = name.length > 30 ? name.slice(0, 30) + "…" : name;
   const advice = [
@@ -182,7 +186,7 @@ function unknownName(name, { variables, functions, rule }) {
 }
 
 /** @param {string[]} items */
-function listed(items) {
+export function listed(items) {
   return items.join(", ").replace(/, ([^,]*)$/, " and $1");
 }
 
@@ -205,7 +209,7 @@ function endsInCondition(tokens) {
  * @param {Vocabulary} asked
  * @returns {Token[]} the last of them an end
  */
-function tokenize(text, asked) {
+export function tokenize(text, asked) {
   // A sum's index may be named after its term, so the likely ones are gathered first.
   const sums = /sum|prod/i.test(text);
   const indices = sums ? text.match(likelyIndex) : null;
@@ -263,7 +267,7 @@ function tokenize(text, asked) {
   return [...tokens, { kind: "end", text: "" }];
 }
 
-const closers = new Map([
+export const closers = new Map([
   ["(", ")"],
   ["(mod", ")"],
   ["[", "]"],

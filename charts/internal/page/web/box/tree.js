@@ -1,12 +1,15 @@
 // The tree that a text is read into.
 
-const relations = ["=", "≠", "<", "≤", ">", "≥"];
-const properties = ["odd", "even", "prime", "square", "whole"];
-const connectives = ["and", "or", "not"];
-const conditions = new Set([...relations, ...properties, ...connectives, "≡", "divides", "power", "true", "false"]);
+import { exact, spend, Unreadable } from "./exact.js";
+import { spell } from "./spell.js";
+
+export const relations = ["=", "≠", "<", "≤", ">", "≥"];
+export const properties = ["odd", "even", "prime", "square", "whole"];
+export const connectives = ["and", "or", "not"];
+export const conditions = new Set([...relations, ...properties, ...connectives, "≡", "divides", "power", "true", "false"]);
 
 /** @param {Term} part */
-const isCondition = (part) => conditions.has(part.op);
+export const isCondition = (part) => conditions.has(part.op);
 
 /**
  * Makes a term, if its parts are numbers where it needs numbers and conditions where it needs those.
@@ -14,7 +17,7 @@ const isCondition = (part) => conditions.has(part.op);
  * @param {Term[]} args
  * @returns {Term}
  */
-function term(op, ...args) {
+export function term(op, ...args) {
   const logical = connectives.includes(op);
   const odd = args.find((arg) => isCondition(arg) !== logical);
   if (odd && logical)
@@ -24,19 +27,19 @@ function term(op, ...args) {
 }
 
 /** @type {(n: number) => Term} */
-const numberTerm = (n) => ({ op: "number", args: [], name: String(n), value: exact(BigInt(n)) });
+export const numberTerm = (n) => ({ op: "number", args: [], name: String(n), value: exact(BigInt(n)) });
 
 /** @type {(name: string) => Term} */
-const variableTerm = (name) => ({ op: "variable", args: [], name });
+export const variableTerm = (name) => ({ op: "variable", args: [], name });
 
 /** @type {(op: string, terms: Term[]) => Term} */
-const joined = (op, terms) => terms.reduce((left, right) => term(op, left, right));
+export const joined = (op, terms) => terms.reduce((left, right) => term(op, left, right));
 
 /**
  * A term and all the terms in it.
  * @param {Term} whole
  */
-function partsOf(whole) {
+export function partsOf(whole) {
   const parts = [whole];
   for (const part of parts) {
     spend(4);

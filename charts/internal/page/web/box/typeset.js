@@ -2,6 +2,8 @@
 // sees an output once, so it cannot serve hints and replies that come later. This is the everyday,
 // inline part of TeX; a command that it lacks is shown by its name.
 
+import { element } from "../dom.js";
+
 /** @type {(pairs: string) => Map<string, string>} */
 const commandTable = (pairs) =>
   new Map(pairs.split(/\s+/).map((pair) => /** @type {[string, string]} */ (pair.split(":"))));
@@ -141,7 +143,7 @@ function texParts(tex) {
  * Sets a formula. It comes in pieces, so that a narrow screen can break it after a relation or a sign.
  * @param {string} tex
  */
-function formula(tex, large = false) {
+export function formula(tex, large = false) {
   /** @type {Element[][]} */
   const pieces = [[]];
   let depth = 0;
@@ -168,7 +170,7 @@ function formula(tex, large = false) {
  * @param {string} text
  * @returns {(Node | string)[]}
  */
-function typeset(text) {
+export function typeset(text) {
   return text.split(/(?<!\\)(\$\$[^$]+\$\$|\$(?!\s)[^$]+(?<![\s\\])\$(?!\d)[.,;:?]?)/).map((piece, i) => {
     if (i % 2 === 0) return piece.replaceAll("\\$", "$");
     const set = formula(piece.slice(0, piece.lastIndexOf("$")).replaceAll("$", ""));

@@ -1,5 +1,8 @@
 // The marks as a file for a spreadsheet.
 
+import { sheet } from "./sheet.js";
+/** @import { MarkedPaper } from "./marks.js" */
+
 /**
  * Makes a student's text stay text in a spreadsheet, which would run =1+1, take 1/3 or "May 3" for a date, and
  * round a long number. An apostrophe goes before all but a short whole number, or words with no digit.
@@ -15,7 +18,7 @@ function asText(typed) {
  * One row to a student, and three columns to a question. The byte-order mark tells Excel that it is UTF-8.
  * @param {MarkedPaper[]} papers
  */
-function marksAsCSV(papers) {
+export function marksAsCSV(papers) {
   const columns = sheet.questions.flatMap(({ number }) => [`Q${number} mark`, `Q${number} verdict`, `Q${number} answer`]);
   const rows = papers.map(({ name, score, marks, file }) => [
     asText(name),

@@ -8,6 +8,8 @@
 //   saved      when, by the student's clock, in ISO 8601
 //   answers    what was typed, by the question's number; "" for nothing
 
+import { sheet } from "./sheet.js";
+
 const answersFormat = { format: "takeaway answers", version: 1 };
 const maxFileBytes = 1 << 20;
 
@@ -23,10 +25,10 @@ const maxFileBytes = 1 << 20;
 class Unmarkable extends Error {}
 
 /** @param {string} name as it was typed or pasted */
-const tidyName = (name) => name.normalize().replace(/[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069]/g, "").replace(/[\s\p{Cc}]+/gu, " ").trim();
+export const tidyName = (name) => name.normalize().replace(/[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069]/g, "").replace(/[\s\p{Cc}]+/gu, " ").trim();
 
 /** @param {string} name */
-function writeAnswers(name) {
+export function writeAnswers(name) {
   const answers = Object.fromEntries(sheet.questions.map(({ number, root }) => [number, root.box?.text() ?? ""]));
   const file = { ...answersFormat, worksheet: sheet.title, questions: sheet.version, name, saved: new Date().toISOString(), answers };
   return JSON.stringify(file, null, 1).replaceAll("\ufffd", "\\ufffd") + "\n"; // a bare one is a sign of damage
@@ -51,7 +53,7 @@ function textOf(file) {
  * @returns {Promise<Omit<Paper, "file">>}
  * @throws {Unmarkable}
  */
-async function readAnswers(file) {
+export async function readAnswers(file) {
   const again = "Ask the student to download it again.";
   if (/\.(zip|7z|rar|tar|t?gz)$/i.test(file.name)) throw new Unmarkable("is an archive. Unpack it, and drop its files here.");
   if (/\.(html?|pdf|ipynb)$/i.test(file.name)) throw new Unmarkable("is not an answers file. Ask for the one that “Download my answers” saves.");

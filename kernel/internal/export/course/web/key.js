@@ -1,5 +1,10 @@
 // The key's page: it shows every box's answer, takes the class's files, and lays out their marks.
 
+import { marksAsCSV } from "./csv.js";
+import { Pile, wrongAnswers } from "./marks.js";
+import { count, download, find, linkTo, make, sheet } from "./sheet.js";
+/** @import { Mark, MarkedPaper, Refusal } from "./marks.js" */
+
 /** @type {Record<string, [sign: string, word: string]>} */
 const verdictSigns = { right: ["✓", "right"], wrong: ["✗", "wrong"], close: ["≈", "close"], unread: ["?", "not readable"], blank: ["–", "blank"] };
 

@@ -1,5 +1,9 @@
 // A class's papers, and their marks. Every verdict comes from the question's own box.
 
+import { readAnswers } from "./file.js";
+import { sheet } from "./sheet.js";
+/** @import { Paper } from "./file.js" */
+
 /**
  * @typedef {{ text: string, verdict: string, read: string, message: string }} Mark the verdict is "blank", or the box's
  * @typedef {Paper & { marks: Mark[], score: number }} MarkedPaper
@@ -17,7 +21,7 @@ function savedAt({ saved }) {
   return isNaN(time.getTime()) ? "at an unknown time" : time.toLocaleString(undefined, { dateStyle: "medium", timeStyle: "medium" });
 }
 
-class Pile {
+export class Pile {
   /** @type {Paper[]} */
   papers = [];
   /** @type {Refusal[]} */
@@ -95,7 +99,7 @@ class Pile {
  * Groups the wrong answers to a question by how its box read them, the commonest first.
  * @param {Mark[]} marks
  */
-function wrongAnswers(marks) {
+export function wrongAnswers(marks) {
   /** @type {Map<string, Mark[]>} */
   const groups = new Map();
   for (const mark of marks) {

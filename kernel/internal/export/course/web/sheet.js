@@ -2,7 +2,7 @@
 
 const edition = /** @type {HTMLElement} */ (document.querySelector('meta[name="takeaway-edition"]')).dataset;
 
-const sheet = {
+export const sheet = {
   name: edition.name ?? "", // the notebook's, for naming files
   title: document.title,
   version: edition.version ?? "",
@@ -20,7 +20,7 @@ const sheet = {
  * @param {string} selector of an element that the page's template has
  * @returns {HTMLElement}
  */
-const find = (selector) => /** @type {HTMLElement} */ (document.querySelector(selector));
+export const find = (selector) => /** @type {HTMLElement} */ (document.querySelector(selector));
 
 /**
  * Makes an element. Strings among the children become text, never markup.
@@ -29,20 +29,20 @@ const find = (selector) => /** @type {HTMLElement} */ (document.querySelector(se
  * @param {Partial<HTMLElementTagNameMap[T]>} properties
  * @param {(Node | string)[]} children
  */
-function make(tag, properties, ...children) {
+export function make(tag, properties, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
   made.append(...children);
   return made;
 }
 
 /** @param {Question} question */
-const linkTo = ({ number, root }) => make("a", { href: "#" + root.id }, number);
+export const linkTo = ({ number, root }) => make("a", { href: "#" + root.id }, number);
 
 /**
  * @param {number} n
  * @param {string} noun
  */
-const count = (n, noun) => `${n} ${noun}${n === 1 ? "" : "s"}`;
+export const count = (n, noun) => `${n} ${noun}${n === 1 ? "" : "s"}`;
 
 /**
  * Hands the reader a file, under a name that every system takes, and returns that name.
@@ -51,7 +51,7 @@ const count = (n, noun) => `${n} ${noun}${n === 1 ? "" : "s"}`;
  * @param {string} type
  * @param {string} content
  */
-function download(stem, extension, type, content) {
+export function download(stem, extension, type, content) {
   const words = stem.match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
   const name = [...words.join("-")].slice(0, 60).join("") + extension;
   const address = URL.createObjectURL(new Blob([content], { type }));

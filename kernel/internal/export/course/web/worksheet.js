@@ -1,5 +1,9 @@
 // The form with which a student hands in a worksheet.
 
+import { tidyName, writeAnswers } from "./file.js";
+import { count, download, find, linkTo, sheet } from "./sheet.js";
+/** @import { Question } from "./sheet.js" */
+
 function startWorksheet() {
   const name = /** @type {HTMLInputElement} */ (find(".course-end input"));
   const status = find(".course-status");

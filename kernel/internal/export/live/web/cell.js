@@ -1,5 +1,7 @@
 // One code cell: its text, its buttons and its outputs.
 
+import { button, element, newEditor } from "./editor.js";
+
 /**
  * @typedef {object} CellActions
  * @property {(cell: Cell) => void} changed
@@ -9,7 +11,7 @@
  * @property {(cell: Cell) => void} remove
  */
 
-class Cell {
+export class Cell {
   /**
    * @param {{key: string, heavy?: boolean, ignored?: boolean, added?: boolean}} facts
    * @param {string} original

@@ -9,7 +9,7 @@
  * @param {Record<string, (...args: any[]) => any>} methods
  * @returns {Call}
  */
-function connect(port, methods) {
+export function connect(port, methods) {
   /** @type {Map<number, ReturnType<typeof deferred>>} */
   const waiting = new Map();
   let count = 0;
@@ -37,7 +37,7 @@ function connect(port, methods) {
 }
 
 /** Promise.withResolvers, which is too new for many a school's browser. */
-function deferred() {
+export function deferred() {
   /** @type {(value?: any) => void} */
   let resolve = () => {};
   let reject = resolve;
@@ -47,6 +47,6 @@ function deferred() {
 }
 
 /** @param {unknown} failure */
-function messageOf(failure) {
+export function messageOf(failure) {
   return failure instanceof Error ? failure.message : String(failure);
 }

@@ -8,14 +8,14 @@
  * @param {...Node} children
  * @returns {HTMLElementTagNameMap[Tag]}
  */
-function element(tag, className, properties, ...children) {
+export function element(tag, className, properties, ...children) {
   const made = Object.assign(document.createElement(tag), { className }, properties);
   made.append(...children);
   return made;
 }
 
 /** @type {(label: string, className: string, act: () => void) => HTMLButtonElement} */
-const button = (label, className, act) => element("button", className, { type: "button", textContent: label, onclick: act });
+export const button = (label, className, act) => element("button", className, { type: "button", textContent: label, onclick: act });
 
 /**
  * Lays a clear text area over the report's code, which shows through it and gives it its size.
@@ -23,7 +23,7 @@ const button = (label, className, act) => element("button", className, { type: "
  * @param {HTMLElement} pre
  * @param {{changed(): void, run(): void}} on
  */
-function newEditor(pre, on) {
+export function newEditor(pre, on) {
   const coloured = { text: pre.textContent, nodes: [...pre.childNodes] };
   const box = element("textarea", "", { spellcheck: false, autocapitalize: "off", autocomplete: "off", wrap: "off", rows: 1 });
   box.setAttribute("autocorrect", "off");

@@ -4,6 +4,9 @@
 // the page's address and KEY is the cell's. With an item for each cell, two tabs of one page do
 // not undo each other's work.
 
+import { element } from "./editor.js";
+/** @import { Cell } from "./cell.js" */
+
 /**
  * @typedef {object} Saved
  * @property {string} source
@@ -13,7 +16,7 @@
 const editPrefix = `takeaway-live/1/${location.pathname}#`;
 
 /** @returns {Map<string, Saved>} by key, in order */
-function readEdits() {
+export function readEdits() {
   const edits = new Map();
   try {
     for (const item of Object.keys(localStorage).sort()) {
@@ -30,7 +33,7 @@ function readEdits() {
  * @param {string} key
  * @param {Saved} [saved]
  */
-function saveEdit(key, saved) {
+export function saveEdit(key, saved) {
   try {
     if (saved) localStorage.setItem(editPrefix + key, JSON.stringify(saved));
     else localStorage.removeItem(editPrefix + key);
@@ -45,7 +48,7 @@ function saveEdit(key, saved) {
  * @param {PageData} data
  * @param {Cell[]} cells
  */
-function download({ notebook, cells: facts, file }, cells) {
+export function download({ notebook, cells: facts, file }, cells) {
   const lines = (/** @type {Cell} */ cell) => cell.source.split(/(?<=\n)/);
   /** Returns the cells that the reader added from an index on. @param {number} index @returns {NotebookCell[]} */
   const addedFrom = (index) => {

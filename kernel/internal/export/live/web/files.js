@@ -17,7 +17,7 @@ const maxWritten = 256 << 20; // by one program, to all its files
  * @param {Uint8Array | Device} content
  * @returns {MemoryFile}
  */
-function memoryFile(content) {
+export function memoryFile(content) {
   return content instanceof Uint8Array ? { bytes: content, size: content.length } : { ...content, bytes: new Uint8Array(), size: 0 };
 }
 
@@ -26,7 +26,7 @@ function memoryFile(content) {
  * @param {Map<string, MemoryFile>} files
  * @param {Device[]} standard input, output and error
  */
-function fileSystem(files, standard) {
+export function fileSystem(files, standard) {
   const opened = new Map(standard.map((device, fd) => [fd, { file: memoryFile(device), at: 0, append: false }]));
   let lastFD = opened.size;
   let room = maxWritten;

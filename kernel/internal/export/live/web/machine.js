@@ -1,5 +1,8 @@
 // Loads the shared folder, and serves the engine with workers.
 
+import { connect, deferred, messageOf } from "./channel.js";
+/** @import { Call } from "./channel.js" */
+
 /**
  * @typedef {object} Listener
  * @property {(fraction: number) => void} loading
@@ -12,7 +15,7 @@
  * @param {PageData} data
  * @param {Listener} listener
  */
-function newMachine(data, listener) {
+export function newMachine(data, listener) {
   /** By script element. @type {WeakMap<object, string>} */
   const arrived = new WeakMap();
   globalThis.takeawayPart = (text) => arrived.set(document.currentScript ?? {}, text);

@@ -1,7 +1,10 @@
 // The line at the foot of the window: what is loading, running, out of date or wrong.
 
+import { messageOf } from "./channel.js";
+import { button, element } from "./editor.js";
+
 /** @param {{runOutdated(): void, stop(): void}} on */
-function newNotice(on) {
+export function newNotice(on) {
   const text = element("span", "", { role: "status" });
   const progress = element("progress", "", { value: 0, ariaLabel: "Loading Go" });
   const again = button("", "live-run", on.runOutdated);

@@ -1,5 +1,12 @@
 // The page's cells as a whole: their order, the queue of runs, and what is out of date.
 
+import { Cell } from "./cell.js";
+import { button, element } from "./editor.js";
+import { download, readEdits, saveEdit } from "./edits.js";
+import { newMachine } from "./machine.js";
+import { newNotice } from "./notice.js";
+/** @import { CellActions } from "./cell.js" */
+
 /** @type {PageData} */
 const data = JSON.parse(document.getElementById("live-data")?.textContent ?? "");
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));

@@ -18,7 +18,7 @@ declare var fs: Record<string, any>;
 declare var process: { cwd(): string };
 
 /** Between worker.js and the Go in worker/main.go. */
-declare var takeawayHost: { call: Call; read(part: string): Promise<Uint8Array> };
+declare var takeawayHost: { call: import("./channel.js").Call; read(part: string): Promise<Uint8Array> };
 declare var takeawayEngine: (method: string, request: string, done: (answer: string) => void) => void;
 
 /** What each script of the shared folder calls. */

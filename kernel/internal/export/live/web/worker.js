@@ -1,6 +1,10 @@
 // A worker that runs Go programs. A page has one each for the engine, the compiler and the
 // linker, and a new one for each run of a cell, so that it can be stopped.
 
+import { connect } from "./channel.js";
+import { fileSystem, memoryFile } from "./files.js";
+/** @import { Device } from "./files.js" */
+
 /**
  * @typedef {object} Command As in engine/browser.go.
  * @property {string[]} args
@@ -11,7 +15,7 @@
 
 /** @typedef {{status: number, limit?: "memory" | "stack" | "text" | "input"}} Exit */
 
-const page = connect(self, { load, serve, ask, tool, start, reply });
+const host = connect(self, { load, serve, ask, tool, start, reply });
 
 /** @type {Map<string, Promise<Uint8Array<ArrayBuffer>>>} */
 const unpacked = new Map();
@@ -21,7 +25,7 @@ const modules = new Map();
 /** Returns the content of a part of the shared folder. @param {string} part */
 async function unpack(part) {
   // As packed in parts.go, each character holds seven bits.
-  const text = new TextEncoder().encode(await page("part", part));
+  const text = new TextEncoder().encode(await host("part", part));
   const packed = new Uint8Array(Math.floor((text.length * 7) / 8));
   for (let from = 0, to = 0, bits = 0, count = 0; from < text.length; from++) {
     bits = (bits << 7) | text[from];
@@ -83,7 +87,7 @@ async function execute(module, { args, env, maxMemory, reserve }, end) {
 
 /** Starts the engine, which lives as long as the worker. @param {string} part */
 async function serve(part) {
-  globalThis.takeawayHost = { call: page, read: readPart };
+  globalThis.takeawayHost = { call: host, read: readPart };
   const go = new Go();
   go.env = { GOGC: "400" };
   go.exit = () => postMessage({ name: "died", args: [] });

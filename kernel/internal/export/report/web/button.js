@@ -1,11 +1,11 @@
-// Buttons for the scripts that follow, in the order of their names.
+// A report's buttons.
 
 /**
  * @param {string} action by which styles and other scripts know it
  * @param {string} text
  * @param {() => void} press
  */
-function reportButton(action, text, press) {
+export function reportButton(action, text, press) {
   const made = Object.assign(document.createElement("button"), { type: "button", className: "report-button", textContent: text });
   made.dataset.action = action;
   made.addEventListener("click", press);
@@ -13,7 +13,7 @@ function reportButton(action, text, press) {
 }
 
 /** @type {typeof reportButton} the same, in the bar at the top */
-const reportBarButton = (action, text, press) => {
+export const reportBarButton = (action, text, press) => {
   const made = reportButton(action, text, press);
   document.querySelector(".report-theme")?.before(made);
   return made;

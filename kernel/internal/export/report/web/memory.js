@@ -2,7 +2,10 @@
 //
 // Each value is a string in localStorage under "takeaway-answers 1 EDITION PATH NAME", where 1 is the
 // format's version. An item to each value lets two tabs write without undoing each other.
-const readerMemory = (() => {
+
+import { reportBarButton } from "./button.js";
+
+export const readerMemory = (() => {
   const edition = document.querySelector('meta[name="takeaway-edition"]')?.getAttribute("content") ?? "report";
   const prefix = `takeaway-answers 1 ${edition} ${location.pathname} `;
 
@@ -77,6 +80,8 @@ const readerMemory = (() => {
     },
   };
 })();
+
+Object.assign(globalThis, { readerMemory }); // for the worksheet's bundle
 
 // A box's value is "checked " or "typed ", and then its text.
 (() => {

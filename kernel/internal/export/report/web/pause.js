@@ -1,5 +1,9 @@
 // Holds back what follows a cell tagged "pause", until its boxes are answered or the reader goes on.
 // It is the style sheet that hides, and only on a screen, so paper and a page without scripts show all.
+
+import { reportBarButton, reportButton } from "./button.js";
+import { readerMemory } from "./memory.js";
+
 (() => {
   const main = /** @type {HTMLElement} */ (document.querySelector(".report-main"));
 

@@ -2,6 +2,9 @@
 //
 // Slides and fragments follow Jupyter's slideshow metadata. Without it each heading starts a slide.
 // Whatever does not fit is reached by the same key, a screen at a time.
+
+import { reportBarButton, reportButton } from "./button.js";
+
 (() => {
   const main = /** @type {HTMLElement} */ (document.querySelector(".report-main"));
   const page = document.documentElement;
