@@ -3,22 +3,8 @@
 
 import { follow, startFigure, unpack } from "../core.js";
 import { button, element } from "../dom.js";
-import { answerKind } from "./answer.js";
-import { attempt, Unreadable } from "./exact.js";
-import { formulaKind, ruleKind } from "./formula.js";
-import { choiceKind, orderKind } from "./proof.js";
-import { stepsKind } from "./steps.js";
+import { kindOf } from "./kinds.js";
 import { typeset } from "./typeset.js";
-
-/** @type {Record<string, (spec: QuestionSpec) => Kind>} */
-const kinds = {
-  answer: answerKind,
-  formula: formulaKind,
-  rule: ruleKind,
-  steps: stepsKind,
-  order: orderKind,
-  choice: choiceKind,
-};
 
 const headlines = { right: "Right!", wrong: "Not yet.", close: "Close.", unread: "", recorded: "Recorded." };
 
@@ -31,32 +17,8 @@ async function mountBox(root, body, spec) {
   const keyElement = root.querySelector(":scope > .takeaway-key");
   /** @type {QuestionKey | null} */
   const key = keyElement && (await unpack(keyElement));
-  const kind = kinds[root.dataset.kind ?? ""](spec);
-  const keyed = key && kind.keyed(key);
+  const kind = kindOf(root.dataset.kind ?? "", spec, key);
   const { hints = [], explanation = "" } = key ?? {};
-
-  /** @type {(text: string) => Outcome} */
-  const judge = (text) => {
-    const outcome = attempt(() => {
-      if (keyed) return keyed.judge(text);
-      const read = kind.read(text);
-      return /** @type {Outcome} */ ({
-        verdict: "recorded",
-        read,
-        message: read.includes("\n") ? "" : `Read as ${read}.`,
-      });
-    });
-    if (!(outcome instanceof Unreadable)) return outcome;
-    return {
-      verdict: "unread",
-      read: "",
-      message: outcome.message,
-      line: /** @type {number | undefined} */ (outcome.cause),
-    };
-  };
-
-  const own = spec.variables && keyed?.model && judge(keyed.model);
-  if (own && own.verdict !== "right") throw new Error(`The question's own answer is not right. ${own.message}`);
 
   const status = element("div", "status", [], { role: "status" });
   let [hintsGiven, lastRead] = [0, ""];
@@ -75,7 +37,7 @@ async function mountBox(root, body, spec) {
 
   /** @param {boolean} byReader */
   const check = (byReader) => {
-    const outcome = judge(field.text());
+    const outcome = kind.judge(field.text());
     const { verdict, headline = headlines[verdict], message, remark, picture } = outcome;
     const remarks = [remark, hintFor(outcome), verdict === "right" && explanation].flatMap((text) =>
       text ? [" ", element("span", "remark", typeset(text))] : [],
@@ -102,7 +64,7 @@ async function mountBox(root, body, spec) {
   };
 
   const checkByReader = announced(() => check(true));
-  const submit = button("check", keyed ? "Check" : "Record", checkByReader);
+  const submit = button("check", key ? "Check" : "Record", checkByReader);
   submit.classList.add("takeaway-primary");
   const field = kind.field({ question: spec.question, submit, check: checkByReader, edited: announced(edited) });
   const revealed = element("div", "revealed");
@@ -111,7 +73,7 @@ async function mountBox(root, body, spec) {
 
   const box = {
     question: spec.question,
-    judges: Boolean(keyed),
+    judges: Boolean(key),
     text: field.text,
     /** @param {string} text */
     restore(text, checked = true) {
@@ -123,16 +85,16 @@ async function mountBox(root, body, spec) {
     },
     /** @param {string} text */
     judge(text) {
-      const { verdict, read, message, remark = "" } = judge(text);
+      const { verdict, read, message, remark = "" } = kind.judge(text);
       return { verdict, read, message: `${message} ${remark}`.trim() };
     },
-    model: () => keyed?.model ?? "",
+    model: () => kind.model,
     reveal() {
-      if (keyed)
+      if (key)
         revealed.replaceChildren(
           element("b", "", ["Answer:"]),
           " ",
-          ...keyed.shown(),
+          ...kind.shown(),
           element("div", "", typeset(explanation)),
         );
     },
