@@ -43,7 +43,7 @@ func TestTheThreePartsStandApart(t *testing.T) {
 
 // Whatever a cell imports is linked on every run.
 func TestTheLibraryIsLight(t *testing.T) {
-	out, err := exec.Command("go", "list", "-deps", "./solvers/...", "./charts/...", "./kernel/display", "./kernel/internal/incell/...").Output()
+	out, err := exec.Command("go", "list", "-deps", "./solvers/...", "./charts/...", "./kernel/control/...", "./kernel/display", "./kernel/internal/incell/...").Output()
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -61,11 +61,11 @@ func TestTheKernelsImportsRunOneWay(t *testing.T) {
 	may := map[string][]string{
 		"incell":  {},
 		"cache":   {},
-		"session": {"incell", "cache", "host"},
+		"session": {"incell", "host"},
 		"host":    {"incell", "cache", "session"},
 		"export":  {"incell", "cache", "session", "host"},
 		"jupyter": {"incell", "cache", "session", "host"},
-		"lab":     {"cache", "export", "jupyter"},
+		"lab":     {"cache", "export", "jupyter", "session", "host"},
 	}
 	out, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./kernel/internal/...").Output()
 	if err != nil {

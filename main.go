@@ -13,8 +13,7 @@ import (
 // source of every package that their cells import, and what live reports build for the browser.
 //
 //go:embed go.mod go.sum notebooks/0*.ipynb
-//go:embed solvers charts kernel/display kernel/internal/incell
-//go:embed kernel/internal/session kernel/internal/host kernel/internal/export kernel/internal/cache
+//go:embed solvers charts kernel
 var files embed.FS
 
 func main() { os.Exit(cli.Main(files)) }

@@ -14,7 +14,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/takeaway/takeaway/kernel/internal/session"
+	"github.com/takeaway/takeaway/kernel/internal/host/native"
 )
 
 // Exit statuses.
@@ -27,7 +27,7 @@ const (
 // Main runs the command that os.Args names, and returns its exit status. Files holds
 // this module's go.mod and go.sum, the lessons, and the source of the packages that cells import.
 func Main(files fs.FS) int {
-	config := session.Config{Files: files, Version: version()}
+	config := native.Config{Files: files, Version: version()}
 	root := &cobra.Command{
 		Use:               "takeaway",
 		Short:             "Go notebooks on take-away games, and the Jupyter kernel that runs them",
@@ -91,7 +91,7 @@ func stopSignals() []os.Signal {
 }
 
 // lessons returns the folder of the built-in lessons.
-func lessons(config session.Config) fs.FS {
+func lessons(config native.Config) fs.FS {
 	sub, _ := fs.Sub(config.Files, "notebooks") // fails only for a malformed name
 	return sub
 }

@@ -10,10 +10,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/takeaway/takeaway/kernel/internal/export"
-	"github.com/takeaway/takeaway/kernel/internal/session"
+	"github.com/takeaway/takeaway/kernel/internal/host/native"
 )
 
-func exportCommand(config session.Config) *cobra.Command {
+func exportCommand(config native.Config) *cobra.Command {
 	o := export.Options{Session: config, Log: os.Stderr}
 	cmd := &cobra.Command{
 		Use:   "export [NOTEBOOK...]",

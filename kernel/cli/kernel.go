@@ -10,16 +10,16 @@ import (
 
 	"github.com/takeaway/takeaway/kernel/internal/cache/assets"
 	"github.com/takeaway/takeaway/kernel/internal/export"
+	"github.com/takeaway/takeaway/kernel/internal/host/native"
 	"github.com/takeaway/takeaway/kernel/internal/jupyter/kernelspec"
 	"github.com/takeaway/takeaway/kernel/internal/jupyter/server"
-	"github.com/takeaway/takeaway/kernel/internal/session"
 )
 
 // carriedLibraries is the folder, beside an installed kernel, from which each of
 // its users fills their own cache of browser libraries.
 const carriedLibraries = "browser-libraries"
 
-func installCommand(config session.Config) *cobra.Command {
+func installCommand(config native.Config) *cobra.Command {
 	var prefix, name string
 	cmd := &cobra.Command{
 		Use:   "install",
@@ -34,7 +34,7 @@ of this command, so install again after an upgrade.`,
 	return cmd
 }
 
-func install(ctx context.Context, config session.Config, prefix, name string) error {
+func install(ctx context.Context, config native.Config, prefix, name string) error {
 	data, err := kernelspec.DataDir(prefix)
 	if err != nil {
 		return err
@@ -72,7 +72,7 @@ func install(ctx context.Context, config session.Config, prefix, name string) er
 	return nil
 }
 
-func kernelCommand(config session.Config) *cobra.Command {
+func kernelCommand(config native.Config) *cobra.Command {
 	var connectionFile string
 	cmd := &cobra.Command{
 		Use:   "kernel -f CONNECTION_FILE",

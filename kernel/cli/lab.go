@@ -11,11 +11,11 @@ import (
 
 	"github.com/takeaway/takeaway/kernel/internal/cache/assets"
 	"github.com/takeaway/takeaway/kernel/internal/export"
+	"github.com/takeaway/takeaway/kernel/internal/host/native"
 	"github.com/takeaway/takeaway/kernel/internal/lab"
-	"github.com/takeaway/takeaway/kernel/internal/session"
 )
 
-func labCommand(config session.Config) *cobra.Command {
+func labCommand(config native.Config) *cobra.Command {
 	o := lab.Options{Dir: "lessons", Out: os.Stdout, Log: os.Stderr}
 	cmd := &cobra.Command{
 		Use:   "lab [DIR] [flags] [-- JUPYTERLAB FLAGS]",
@@ -50,7 +50,7 @@ Files that you changed are never overwritten. Ctrl-C stops it.`,
 }
 
 // runLab takes its steps in order of cost, so that a mistake is told before a long wait.
-func runLab(ctx context.Context, config session.Config, o lab.Options) error {
+func runLab(ctx context.Context, config native.Config, o lab.Options) error {
 	port, release, err := lab.ReservePort(o.Port)
 	if err != nil {
 		return err

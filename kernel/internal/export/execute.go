@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/takeaway/takeaway/kernel/internal/export/ipynb"
+	"github.com/takeaway/takeaway/kernel/internal/host/native"
 	"github.com/takeaway/takeaway/kernel/internal/session"
 	"github.com/takeaway/takeaway/kernel/internal/session/traceback"
 )
@@ -38,10 +39,11 @@ func (e *exporter) execute(ctx context.Context, input Input) error {
 			return err
 		}
 	}
-	s, err := session.New(config)
+	h, err := native.New(config)
 	if err != nil {
 		return err
 	}
+	s := session.New(h)
 	defer s.Close()
 	if err := e.runCells(ctx, s, input); err != nil || e.live == nil {
 		return err

@@ -22,7 +22,7 @@ import (
 	"github.com/takeaway/takeaway/kernel/internal/export/ipynb"
 	"github.com/takeaway/takeaway/kernel/internal/export/live"
 	"github.com/takeaway/takeaway/kernel/internal/export/report"
-	"github.com/takeaway/takeaway/kernel/internal/session"
+	"github.com/takeaway/takeaway/kernel/internal/host/native"
 )
 
 // The formats that export writes.
@@ -45,7 +45,7 @@ type Options struct {
 	NoExecute   bool
 	AllowErrors bool
 	Timeout     time.Duration // for each cell; 0 means none
-	Session     session.Config
+	Session     native.Config
 	Log         io.Writer // takes progress and warnings
 }
 
@@ -206,10 +206,10 @@ func (e *exporter) warner(input Input) func(message string) {
 	return func(message string) { e.log.Printf("Warning: %s: %s", input.Name, message) }
 }
 
-// Warm is session.Warm, with a word on log if it takes long enough to need one.
-func Warm(ctx context.Context, config session.Config, log io.Writer) error {
+// Warm is native.Warm, with a word on log if it takes long enough to need one.
+func Warm(ctx context.Context, config native.Config, log io.Writer) error {
 	done := make(chan error, 1)
-	go func() { done <- session.Warm(ctx, config) }()
+	go func() { done <- native.Warm(ctx, config) }()
 	select {
 	case err := <-done:
 		return err

@@ -1,27 +1,19 @@
 // Package session runs a notebook's cells one after another, and helps with
-// typing them. It has no sockets: output goes to a Sink.
+// typing them. It has no sockets and no processes: output goes to a Sink, and a host builds and runs.
 package session
 
 import (
 	"context"
-	"io/fs"
 
 	"github.com/takeaway/takeaway/kernel/internal/session/output"
 )
 
-// Config says where a session runs.
-type Config struct {
-	Files   fs.FS    // this module's source, from which cells import the library
-	Dir     string   // where cells run; empty means the current folder
-	Version string   // the command's version, for %version
-	Env     []string // added to the environment of every cell
-}
-
 // A Request is one cell to run.
 type Request struct {
 	Source     string
-	Number     int  // the execution count, by which errors name the cell
-	AllowInput bool // whether the Sink can prompt the reader
+	Number     int      // the execution count, by which errors name the cell
+	AllowInput bool     // whether the Sink can prompt the reader
+	Env        []string // added to the environment of its program
 }
 
 // A Sink takes a cell's output. Only Input may be called while another of its

@@ -13,6 +13,8 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/takeaway/takeaway/kernel/internal/host/native"
+	"github.com/takeaway/takeaway/kernel/internal/host/native/toolchain"
 	"github.com/takeaway/takeaway/kernel/internal/session/output"
 	"github.com/takeaway/takeaway/kernel/internal/session/traceback"
 )
@@ -21,6 +23,7 @@ import (
 type book struct {
 	*Session
 	t      testing.TB
+	dir    string
 	number int
 
 	mu       sync.Mutex // Input runs beside the other methods
@@ -33,16 +36,24 @@ type book struct {
 
 func newBook(t testing.TB, env ...string) *book {
 	t.Helper()
-	s, err := New(Config{Files: os.DirFS("../../.."), Dir: t.TempDir(), Version: "test", Env: append([]string{"GOPROXY=off"}, env...)})
+	h, err := native.New(native.Config{Files: os.DirFS("../../.."), Dir: t.TempDir(), Version: "test", Env: append([]string{"GOPROXY=off"}, env...)})
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() {
-		if err := s.Close(); err != nil {
+		if err := h.Close(); err != nil {
 			t.Error(err)
 		}
 	})
-	return &book{Session: s, t: t}
+	return &book{Session: New(h), t: t, dir: h.Settings().Dir}
+}
+
+func (b *book) toolchain() *toolchain.Toolchain {
+	tools, err := b.Tools(b.t.Context())
+	if err != nil {
+		b.t.Fatal(err)
+	}
+	return tools.(native.Tools).Toolchain
 }
 
 func (b *book) Stream(name, text string) {

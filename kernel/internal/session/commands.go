@@ -5,12 +5,9 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 
-	"github.com/takeaway/takeaway/kernel/internal/host/native/process"
+	"github.com/takeaway/takeaway/kernel/internal/host"
 	"github.com/takeaway/takeaway/kernel/internal/session/cell"
 	"github.com/takeaway/takeaway/kernel/internal/session/output"
 )
@@ -31,22 +28,22 @@ var commands = map[string]command{
 	"%test": {"[FLAG...]", 0, many, (*execution).setArgs},
 	"%exec": {"FUNC [ARG...]", 1, many, (*execution).setArgs},
 
-	"!":              {"", 0, 0, (*execution).shell},
-	"!*":             {"", 0, 0, (*execution).shell},
-	"%%bash":         {"[ARG...]", 0, many, (*execution).script},
-	"%%sh":           {"[ARG...]", 0, many, (*execution).script},
-	"%%script":       {"PROGRAM [ARG...]", 1, many, (*execution).script},
+	"!":              {"", 0, 0, (*execution).pass},
+	"!*":             {"", 0, 0, (*execution).pass},
+	"%%bash":         {"[ARG...]", 0, many, (*execution).pass},
+	"%%sh":           {"[ARG...]", 0, many, (*execution).pass},
+	"%%script":       {"PROGRAM [ARG...]", 1, many, (*execution).pass},
 	"%%writefile":    {"[-a] FILE", 1, 2, (*execution).writeFile},
 	"%capture":       {"[-a] FILE", 1, 2, (*execution).capture},
 	"%with_inputs":   {"", 0, 0, (*execution).withInput},
 	"%with_password": {"", 0, 0, (*execution).withInput},
 
-	"%env":       {envUsage, 1, 2, (*execution).setEnv},
+	"%env":       {"NAME VALUE, or NAME=VALUE, with double quotes around a value that has spaces", 1, 2, (*execution).setEnv},
 	"%cd":        {"[FOLDER]", 0, 1, (*execution).changeDir},
 	"%goflags":   {"[FLAG...]", 0, many, (*execution).setGoFlags},
 	"%autoget":   {"", 0, 0, (*execution).setAutoGet},
 	"%noautoget": {"", 0, 0, (*execution).setAutoGet},
-	"%goworkfix": {"", 0, 0, (*execution).fixWork},
+	"%goworkfix": {"", 0, 0, (*execution).pass},
 	"%track":     {"[PATH...]", 0, many, (*execution).track},
 	"%untrack":   {"[PATH...]", 0, many, (*execution).track},
 
@@ -57,7 +54,7 @@ var commands = map[string]command{
 	"%reset":  {"[go.mod]", 0, 1, (*execution).reset},
 
 	"%help":    {"", 0, 0, (*execution).help},
-	"%version": {"", 0, 0, (*execution).version},
+	"%version": {"", 0, 0, (*execution).pass},
 }
 
 // refused holds the commands of GoNB that this kernel lacks.
@@ -102,76 +99,40 @@ func (x *execution) setArgs(_ context.Context, c cell.Command) error {
 }
 
 func (x *execution) setEnv(_ context.Context, c cell.Command) error {
-	name, value, ok := strings.Cut(c.Args[0], "=")
-	if len(c.Args) == 2 {
-		value, ok = c.Args[1], !ok
+	name, value, err := c.Setting()
+	if err == nil {
+		x.settings.Setenv(name, value)
+		x.say("Set: %s=%q", name, value)
 	}
-	if !ok || name == "" || strings.ContainsRune(name+value, 0) {
-		return fmt.Errorf("%%env takes %s", envUsage)
-	}
-	x.setenv(name, value)
-	x.say("Set: %s=%q", name, value)
-	return nil
+	return err
 }
 
-const envUsage = "NAME VALUE, or NAME=VALUE, with double quotes around a value that has spaces"
-
-// path resolves a path as a user types it, with ~ and variables.
-func (s *Session) path(typed string) string {
-	getenv := func(name string) string { return process.Getenv(s.env, name) }
-	if typed == "~" || strings.HasPrefix(typed, "~/") {
-		typed = "${HOME}" + typed[1:]
+// pass gives a command to the host.
+func (x *execution) pass(ctx context.Context, c cell.Command) error {
+	order := host.Order{Command: c, Settings: x.settings, Out: x.out}
+	if x.nextInput != "" && c.Name[0] == '!' {
+		order.Ask, order.Password, x.nextInput = x.prompts(), x.nextInput == "%with_password", ""
 	}
-	return s.abs(os.Expand(typed, getenv))
+	return x.host.Obey(ctx, order)
 }
 
-func (s *Session) abs(path string) string {
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(s.dir, path)
-}
-
-func (x *execution) changeDir(_ context.Context, c cell.Command) error {
-	if len(c.Args) == 0 {
-		x.say("Current directory: %q", x.dir)
-		return nil
-	}
-	dir := x.abs(c.Args[0])
-	if _, err := os.Stat(dir); err != nil { // a folder's own name may hold a $
-		dir = x.path(c.Args[0])
-	}
-	if _, err := os.Stat(dir + "/."); err != nil {
-		return fmt.Errorf("cannot change to %s: %w", dir, errors.Unwrap(err))
-	}
-	x.dir = dir
-	x.setenv("GONB_DIR", dir)
-	x.say("Changed directory to %q", dir)
+// withInput is %with_inputs and %with_password.
+func (x *execution) withInput(_ context.Context, c cell.Command) error {
+	x.nextInput = c.Name
 	return nil
 }
 
 func (x *execution) setGoFlags(_ context.Context, c cell.Command) error {
 	if len(c.Args) > 0 {
-		x.goFlags = slices.DeleteFunc(slices.Clone(c.Args), func(flag string) bool { return flag == "" })
+		x.settings.GoFlags = slices.DeleteFunc(slices.Clone(c.Args), func(flag string) bool { return flag == "" })
 	}
-	x.say("%%goflags=%q", x.goFlags)
+	x.say("%%goflags=%q", x.settings.GoFlags)
 	return nil
 }
 
 func (x *execution) setAutoGet(_ context.Context, c cell.Command) error {
-	x.noAutoGet = c.Name == "%noautoget"
+	x.settings.NoAutoGet = c.Name == "%noautoget"
 	return nil
-}
-
-func (x *execution) fixWork(ctx context.Context, _ cell.Command) error {
-	if err := x.openModule(ctx); err != nil {
-		return err
-	}
-	rules, err := x.tools.FixWork(ctx)
-	for _, rule := range rules {
-		x.say("replace %s", rule)
-	}
-	return err
 }
 
 func (x *execution) track(_ context.Context, c cell.Command) error {
@@ -186,14 +147,5 @@ var helpText string
 
 func (x *execution) help(context.Context, cell.Command) error {
 	x.out.Display(output.Display{Data: map[string]any{"text/markdown": helpText, "text/plain": helpText}})
-	return nil
-}
-
-func (x *execution) version(ctx context.Context, _ cell.Command) error {
-	x.say("takeaway %s, which speaks the dialect of GoNB v0.11.4", x.config.Version)
-	if err := x.prepare(ctx); err != nil {
-		return err
-	}
-	x.say("Cells are built with %s", x.tools.GoEnv("GOVERSION"))
 	return nil
 }

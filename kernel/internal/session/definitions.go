@@ -66,11 +66,5 @@ func (x *execution) reset(ctx context.Context, c cell.Command) error {
 		x.memory = memory{}
 		x.say("All declarations are forgotten.")
 	}
-	if x.tools == nil {
-		return nil
-	}
-	if err := x.openModule(ctx); err != nil {
-		return err
-	}
-	return x.tools.ResetModule(ctx)
+	return x.pass(ctx, c)
 }

@@ -4,12 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os/exec"
 	"regexp"
 	"strings"
-	"syscall"
 
-	"github.com/takeaway/takeaway/kernel/internal/host/native/toolchain"
+	"github.com/takeaway/takeaway/kernel/internal/host"
 	"github.com/takeaway/takeaway/kernel/internal/session/cell"
 	"github.com/takeaway/takeaway/kernel/internal/session/keep"
 	"github.com/takeaway/takeaway/kernel/internal/session/traceback"
@@ -25,7 +23,7 @@ func (x *execution) explain(ctx context.Context, err error) *traceback.Error {
 		e.Traceback = append(e.Traceback, x.rebuildAdvice(ctx)...)
 		return e
 	}
-	if failure, ok := errors.AsType[*toolchain.Failure](err); ok && err.Error() == failure.Output {
+	if failure, ok := errors.AsType[*host.Failure](err); ok && err.Error() == failure.Output {
 		return x.cells.Build(keep.Explain(failure.Output), x.advice)
 	}
 	return traceback.New("Error", fmt.Sprintf("cell %d: %v", x.request.Number, err))
@@ -33,7 +31,7 @@ func (x *execution) explain(ctx context.Context, err error) *traceback.Error {
 
 // advice returns lines to add below a tool's message.
 func (x *execution) advice(message string) []string {
-	if x.noAutoGet && strings.Contains(message, "no required module provides") {
+	if x.settings.NoAutoGet && strings.Contains(message, "no required module provides") {
 		return []string{"%noautoget is on: use %autoget, or fetch the module with !*go get."}
 	}
 	if fault, ok := x.planned.Missing(message); ok {
@@ -61,15 +59,15 @@ func (x *execution) commandError(c cell.Command, err error) *traceback.Error {
 	return x.cells.At("CommandError", c.Position, err.Error()+cell.Lookalike(x.cell.Source.Line(c.Line)))
 }
 
-func exitError(number int, exit *exec.ExitError, test bool) *traceback.Error {
-	message := fmt.Sprintf("the program ended with exit status %d", exit.ExitCode())
-	switch status, _ := exit.Sys().(syscall.WaitStatus); {
-	case status.Signaled() && status.Signal() == syscall.SIGKILL:
+func exitError(number int, exit *host.Exit, test bool) *traceback.Error {
+	message := fmt.Sprintf("the program ended with exit status %d", exit.Status)
+	switch {
+	case exit.Text == "signal: killed":
 		message = "the program was killed (signal: killed), as happens when it runs out of memory"
-	case status.Signaled():
+	case exit.Status < 0:
 		message = fmt.Sprintf("the program was ended by %v", exit)
 	case test:
-		message = fmt.Sprintf("the tests failed with exit status %d", exit.ExitCode())
+		message = fmt.Sprintf("the tests failed with exit status %d", exit.Status)
 	}
 	return traceback.InCell("ExitError", number, message)
 }

@@ -67,12 +67,12 @@ func TestEveryChangeTakesEffectInTheNextCell(t *testing.T) {
 	b.write("go.env", "")
 
 	// Edited from outside the notebook, with no shell line to give it away.
-	work := filepath.Join(b.scratch, "go.work")
-	os.WriteFile(work, fmt.Appendf(nil, "go %s\nuse .\nuse %q\n", strings.TrimPrefix(b.tools.GoEnv("GOVERSION"), "go"), b.dir+"/two"), 0o644)
+	work := filepath.Join(b.host.Scratch(), "go.work")
+	os.WriteFile(work, fmt.Appendf(nil, "go %s\nuse .\nuse %q\n", strings.TrimPrefix(b.toolchain().GoEnv("GOVERSION"), "go"), b.dir+"/two"), 0o644)
 	expect("2")
 	os.Remove(work)
 	expect("3")
-	mod := filepath.Join(b.scratch, "go.mod")
+	mod := filepath.Join(b.host.Scratch(), "go.mod")
 	os.WriteFile(mod, []byte(strings.ReplaceAll(readFile(t, mod), b.dir+"/one", b.dir+"/two")), 0o644)
 	expect("2")
 }
@@ -100,7 +100,7 @@ func TestAnotherGoBuildsAgainAndTheSameGoDoesNot(t *testing.T) {
 	b.prints(source, "true")
 
 	goPath, _ := exec.LookPath("go")
-	tools, runs := b.tools.GoEnv("GOTOOLDIR"), filepath.Join(b.dir, "runs")
+	tools, runs := b.toolchain().GoEnv("GOTOOLDIR"), filepath.Join(b.dir, "runs")
 	for _, tool := range []string{"compile", "link"} {
 		b.write("tools/"+tool, fmt.Sprintf("#!/bin/sh\necho %s >> '%s'\nexec '%s/%[1]s' \"$@\"\n", tool, runs, tools))
 	}
@@ -205,14 +205,14 @@ func TestWarmedImportsUseLeanArchives(t *testing.T) {
 	b := newBook(t)
 	archive := func(b *book, imports ...string) string {
 		b.prints("%%\nfmt.Print(big.NewInt(7))", "7")
-		pkgs, err := b.tools.Load(t.Context(), imports)
+		pkgs, err := b.toolchain().Load(t.Context(), imports)
 		if err != nil {
 			t.Fatal(err)
 		}
 		return pkgs["fmt"].Export
 	}
 	usual := archive(b, "fmt")
-	if err := b.tools.Precompile(t.Context(), []string{"flag", "math/big"}); err != nil {
+	if err := b.toolchain().Precompile(t.Context(), []string{"flag", "math/big"}); err != nil {
 		t.Fatal(err)
 	}
 	later := newBook(t)

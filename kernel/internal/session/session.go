@@ -3,16 +3,10 @@ package session
 import (
 	"context"
 	"errors"
-	"fmt"
-	"os"
-	"path/filepath"
 	"runtime/debug"
-	"slices"
-	"strings"
+	"time"
 
-	"github.com/takeaway/takeaway/kernel/internal/cache/library"
-	"github.com/takeaway/takeaway/kernel/internal/host/native/process"
-	"github.com/takeaway/takeaway/kernel/internal/host/native/toolchain"
+	"github.com/takeaway/takeaway/kernel/internal/host"
 	"github.com/takeaway/takeaway/kernel/internal/session/assist"
 	"github.com/takeaway/takeaway/kernel/internal/session/cell"
 	"github.com/takeaway/takeaway/kernel/internal/session/output"
@@ -23,21 +17,13 @@ import (
 // A Session is one notebook's state. It is not safe for concurrent use, but
 // sessions share nothing, so many can run at once.
 type Session struct {
-	config  Config
-	scratch string // the folder of the notebook's go.mod
-	keeper  *process.Keeper
-	tools   *toolchain.Toolchain // nil until prepare succeeds
+	host    host.Host
 	checker assist.Checker
 
 	memory
 	cells    traceback.Cells
 	displays map[string]bool // the display IDs seen
-
-	// What commands have set.
-	dir       string
-	env       []string
-	goFlags   []string
-	noAutoGet bool
+	settings host.Settings
 }
 
 // memory is what cells have declared. A copy of it is a snapshot.
@@ -46,86 +32,17 @@ type memory struct {
 	short   shortForm
 }
 
-// New starts a session. It needs no Go yet: a missing one is the error of the
-// first cell, where the user can read it.
-func New(c Config) (*Session, error) {
-	dir, err := filepath.Abs(c.Dir)
-	if err != nil {
-		return nil, err
-	}
-	scratch, err := os.MkdirTemp("", "takeaway-")
-	if err == nil {
-		scratch, err = filepath.Abs(scratch)
-	}
-	if err == nil {
-		scratch, err = filepath.EvalSymlinks(scratch)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("cannot make a scratch folder: %w", err)
-	}
-	keeper, err := process.NewKeeper(scratch)
-	if err != nil {
-		return nil, errors.Join(err, os.Remove(scratch))
-	}
-	s := &Session{config: c, scratch: scratch, keeper: keeper, dir: dir, cells: traceback.Cells{}, displays: make(map[string]bool)}
-	s.env = slices.Concat(os.Environ(), c.Env)
-	s.setenv("GONB_DIR", dir)
-	s.setenv("GONB_TMP_DIR", scratch)
-	s.setenv("GONB_VERSION", "takeaway "+c.Version)
-	s.setenv("GONB_GIT_COMMIT", commit())
-	return s, nil
+// New starts a session, which closes the host in the end.
+func New(h host.Host) *Session {
+	return &Session{host: h, settings: h.Settings(), cells: traceback.Cells{}, displays: make(map[string]bool)}
 }
 
 // Close ends whatever the session's cells have left running, and removes its files.
-func (s *Session) Close() error { return s.keeper.Close() }
+func (s *Session) Close() error { return s.host.Close() }
 
-func (s *Session) setenv(name, value string) {
-	s.env = slices.DeleteFunc(slices.Clone(s.env), func(entry string) bool { return strings.HasPrefix(entry, name+"=") })
-	s.env = append(s.env, name+"="+value)
-}
-
-func commit() string {
-	if info, ok := debug.ReadBuildInfo(); ok {
-		for _, setting := range info.Settings {
-			if setting.Key == "vcs.revision" {
-				return setting.Value
-			}
-		}
-	}
-	return "unknown"
-}
-
-// openModule makes the scratch module on first use, and again if the cache that
-// holds the library has been emptied.
-func (s *Session) openModule(ctx context.Context) error {
-	if s.tools != nil && s.tools.HasLibrary() {
-		s.tools.Env, s.tools.AutoGet = s.env, !s.noAutoGet
-		return nil
-	}
-	lib, err := library.Unpack(s.config.Files)
-	if err != nil || s.tools != nil {
-		return err
-	}
-	tools := toolchain.New(s.scratch, lib, s.keeper)
-	tools.Env, tools.AutoGet = s.env, !s.noAutoGet
-	if err := tools.ResetModule(ctx); err != nil {
-		return err
-	}
-	s.tools = tools
-	return nil
-}
-
-// prepare readies the toolchain for a build under the present settings.
-func (s *Session) prepare(ctx context.Context) error {
-	if err := s.openModule(ctx); err != nil {
-		return err
-	}
-	if _, err := os.Stat(filepath.Join(s.scratch, "go.mod")); err != nil { // a shell line has removed it
-		if err := s.tools.ResetModule(ctx); err != nil {
-			return err
-		}
-	}
-	return s.tools.Refresh(ctx)
+// Tools returns the host's tools, as the cells have set them.
+func (s *Session) Tools(ctx context.Context) (host.Tools, error) {
+	return s.host.Tools(ctx, s.settings, nil)
 }
 
 // An execution is one run of one cell.
@@ -140,10 +57,12 @@ type execution struct {
 	args      []string
 	test      bool
 	exec      *cell.Command
-	nextInput *process.Input // for the next shell line
+	nextInput string   // "%with_inputs" or "%with_password", for the next shell line
+	atEnd     []func() // called once its Go code has run
 
 	before       memory          // as the cell found it
 	planned      program.Program // with the cell merged in
+	ran          time.Duration   // how long its program took
 	built        bool            // the cell's Go code compiled
 	consequences []string        // of its failure, to be told below the error
 }
@@ -181,9 +100,6 @@ func (x *execution) run(ctx context.Context, source *cell.Source) (err error) {
 		return err
 	}
 	x.readNegation()
-	if os.Mkdir(x.scratch, 0o700) == nil { // a cleaner of temporary files had removed it
-		x.tools = nil
-	}
 	// A misspelt command must stop the cell before any line of it runs.
 	for _, c := range x.cell.Commands {
 		if err := checkCommand(c); err != nil {
@@ -196,7 +112,10 @@ func (x *execution) run(ctx context.Context, source *cell.Source) (err error) {
 		}
 	}
 	if x.cell.HasGo() || x.test || x.exec != nil {
-		return x.runGo(ctx)
+		err = x.runGo(ctx)
 	}
-	return nil
+	for _, finish := range x.atEnd {
+		finish()
+	}
+	return err
 }

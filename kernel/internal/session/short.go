@@ -1,17 +1,17 @@
 package session
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
-	"go/types"
 	"maps"
-	"os/exec"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/takeaway/takeaway/kernel/internal/host/native/toolchain"
 	"github.com/takeaway/takeaway/kernel/internal/session/cell"
 	"github.com/takeaway/takeaway/kernel/internal/session/keep"
 	"github.com/takeaway/takeaway/kernel/internal/session/program"
@@ -28,26 +28,7 @@ type shortForm struct {
 }
 
 // keptDir is the folder of the kept variables' files.
-func (s *Session) keptDir() string { return filepath.Join(s.scratch, ".kept") }
-
-// environment lends the toolchain to package keep.
-type environment struct {
-	toolchain.Catalog
-	s   *Session
-	ctx context.Context
-}
-
-func (e environment) Packages(paths []string) []*types.Package {
-	var unit program.Unit
-	for _, path := range paths {
-		unit.Imports = append(unit.Imports, cell.Import{Name: "_", Path: path})
-	}
-	pkgs, err := e.s.tools.Load(e.ctx, paths)
-	if err != nil {
-		return nil // the build will say why
-	}
-	return e.s.checker.Check(unit.Render(), pkgs).Package.Imports()
-}
+func (s *Session) keptDir() string { return filepath.Join(s.host.Scratch(), ".kept") }
 
 // readNegation reads a last line such as !ok as Go, where it can only be meant so.
 func (x *execution) readNegation() {
@@ -57,7 +38,7 @@ func (x *execution) readNegation() {
 	}
 	known := x.short.Type(name) != "" || x.program.Merge(other).Find(name) != nil || other.Bare != nil && slices.Contains(other.Bare.Locals, name)
 	calls := strings.HasSuffix(strings.TrimSpace(other.Source.Text), ")") && !strings.HasPrefix(x.cell.Commands[len(other.Commands)].Text, "(")
-	if _, noCommand := exec.LookPath(name); calls || known && noCommand != nil || x.short.Type(name) == "bool" {
+	if calls || known && !x.host.HasProgram(name) || x.short.Type(name) == "bool" {
 		x.cell = other
 	}
 }
@@ -88,4 +69,68 @@ func (f shortForm) advice(message string) []string {
 		return []string{f.lost[m[1]]}
 	}
 	return nil
+}
+
+// runPlan runs a cell's program, and takes in the variables that it saved.
+func (x *execution) runPlan(ctx context.Context, plan *keep.Plan, path string) error {
+	env, err := plan.Start(x.keptDir())
+	if err != nil {
+		return err
+	}
+	err = x.runProgram(ctx, path, env, program.MarksVariable+"="+x.keptDir())
+	interrupted := ctx.Err()
+	return cmp.Or(interrupted, plan.Finish(x.keptDir(), cmp.Or(err, interrupted)))
+}
+
+// remember makes memory what the cell leaves, given how its program ended, and returns the cell's
+// error. A cell in GoNB's dialect keeps its declarations even if it fails, as on GoNB.
+func (x *execution) remember(plan *keep.Plan, ended error) error {
+	if ended == nil || !plan.Short {
+		x.program, x.short.Store = plan.Program, plan.Store
+		x.note(plan.Notes...)
+	} else {
+		x.memory = x.before
+	}
+	x.noteLost(plan.Kept(), ended == nil)
+	defer func() { x.short.Sweep(x.keptDir()) }()
+
+	switch {
+	case ended == nil:
+		return nil
+	case errors.Is(ended, keep.ErrUnsaved):
+		x.note(fmt.Sprintf("This cell has changed nothing, since %v.", ended))
+		return nil
+	case plan.Short && (plan.Saves() || len(x.cell.Decls) > 0):
+		x.consequences = append(x.consequences, "This cell failed, so it has changed nothing: variables and declarations are as they were before it.")
+	case plan.Saves():
+		x.consequences = append(x.consequences, "This cell failed, so it has changed no kept variable.")
+	}
+	if _, explained := errors.AsType[*cell.Error](ended); !explained {
+		x.forgetUnfinished(plan.Unit)
+	}
+	return x.placed(ended)
+}
+
+// forgetUnfinished forgets the var in whose initialiser the unit's program ended, if it did.
+func (x *execution) forgetUnfinished(unit program.Unit) {
+	last := unit.Unfinished(func(mark string) bool {
+		_, err := os.Stat(filepath.Join(x.keptDir(), mark))
+		return err == nil
+	})
+	if last == nil {
+		return
+	}
+	// One that calls a broken function troubles only the cells that use it, and may yet be mended.
+	d := x.program.Find(last.Names[0])
+	if d == nil || d.Start() != last.Start() || x.program.CallsBroken(d) {
+		return
+	}
+	name, _, _ := strings.Cut(strings.Join(d.Names, ", "), "~")
+	if slices.ContainsFunc(d.Names, func(name string) bool { return x.before.short.Type(name) != "" }) {
+		x.memory = x.before // or a kept variable would be lost to it
+		x.consequences = []string{fmt.Sprintf("The initialiser of var %s did not finish, so this cell has changed nothing.", name)}
+		return
+	}
+	x.program, _ = x.program.Remove(d.Names[0])
+	x.consequences = append(x.consequences, fmt.Sprintf("var %s is forgotten, since its initialiser did not finish. To have it again, run %s again.", name, x.inWords(d.Start().Label)))
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/takeaway/takeaway/kernel/internal/host"
 	"github.com/takeaway/takeaway/kernel/internal/session/assist"
 	"github.com/takeaway/takeaway/kernel/internal/session/cell"
 	"github.com/takeaway/takeaway/kernel/internal/session/program"
@@ -47,33 +48,27 @@ func (s *Session) Complete(ctx context.Context, text string, cursor int) Complet
 }
 
 func (s *Session) completeGo(ctx context.Context, text string, cursor int) (matches []assist.Match) {
-	if s.prepare(ctx) != nil {
+	tools, err := s.Tools(ctx)
+	if err != nil {
 		return nil
 	}
 	c := cell.Draft(text)
 	unit, known := s.draftUnit(c)
 
-	// A package that is not imported is read, not compiled: that may take long.
 	word := text[len(strings.TrimRightFunc(text[:cursor+1], func(r rune) bool { return r == '_' || r == '.' || unicode.IsLetter(r) || unicode.IsDigit(r) })) : cursor+1]
 	if name, member, ok := strings.Cut(word, "."); ok && slices.Contains(unit.Free()[name], member) &&
 		!slices.ContainsFunc(known, func(imp cell.Import) bool { return imp.Key() == name }) {
-		candidates, _ := s.tools.Candidates(ctx, name)
-		for _, candidate := range candidates {
-			for export, kind := range s.tools.Exports(candidate.Files) {
-				matches = append(matches, assist.Match{Text: export, Kind: kind})
-			}
-		}
-		if len(matches) > 0 {
+		if matches = tools.Members(ctx, name); len(matches) > 0 {
 			return matches
 		}
 	}
 
-	matches, anyName := s.checkDraft(ctx, unit, known).Complete(c.Source.At(cursor))
+	matches, anyName := s.checkDraft(ctx, tools, unit, known).Complete(c.Source.At(cursor))
 	if !anyName {
 		return matches
 	}
 	matches = append(matches, s.remembered()...)
-	packages, _ := s.tools.Names(ctx)
+	packages, _ := tools.Names(ctx)
 	for _, name := range packages {
 		matches = append(matches, assist.Match{Text: name, Kind: "package"})
 	}
@@ -107,12 +102,13 @@ func (s *Session) Inspect(ctx context.Context, text string, cursor int) string {
 	if c, ok := cell.CommandAt(cell.NewSource(text), cursor); ok {
 		return helpOn(c.Name)
 	}
-	if s.prepare(ctx) != nil {
+	tools, err := s.Tools(ctx)
+	if err != nil {
 		return ""
 	}
 	c := cell.Draft(text)
 	unit, known := s.draftUnit(c)
-	return s.checkDraft(ctx, unit, known).Inspect(c.Source.At(cursor), s.tools.GoEnv("GOROOT"))
+	return s.checkDraft(ctx, tools, unit, known).Inspect(c.Source.At(cursor), tools.GoEnv("GOROOT"))
 }
 
 // helpOn returns the row of the help page that tells of a command.
@@ -144,13 +140,13 @@ func (s *Session) draftUnit(c *cell.Cell) (program.Unit, []cell.Import) {
 }
 
 // checkDraft type-checks a unit with those of its imports that are at hand.
-func (s *Session) checkDraft(ctx context.Context, unit program.Unit, known []cell.Import) *assist.Checked {
-	unit.Imports, _ = unit.ChooseImports(known, s.tools.OfflineCatalog(ctx))
-	pkgs, err := s.tools.LoadOffline(ctx, unit.Paths())
+func (s *Session) checkDraft(ctx context.Context, tools host.Tools, unit program.Unit, known []cell.Import) *assist.Checked {
+	unit.Imports, _ = unit.ChooseImports(known, tools.Catalog(ctx, false))
+	pkgs, err := tools.Load(ctx, unit.Paths(), false)
 	if err != nil {
-		pkgs, _ = s.tools.LoadOffline(ctx, nil)
+		pkgs, _ = tools.Load(ctx, nil, false)
 		for _, path := range unit.Paths() {
-			if more, _ := s.tools.LoadOffline(ctx, []string{path}); pkgs != nil {
+			if more, _ := tools.Load(ctx, []string{path}, false); pkgs != nil {
 				maps.Copy(pkgs, more)
 			}
 		}

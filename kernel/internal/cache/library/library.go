@@ -28,7 +28,7 @@ const Module = "github.com/takeaway/takeaway"
 const ECharts = "github.com/go-echarts/go-echarts/v2"
 
 // folders are the parts of the module that end up in a cell's program.
-var folders = []string{"solvers", "charts", "kernel/display", "kernel/internal/incell"}
+var folders = []string{"solvers", "charts", "kernel/control", "kernel/display", "kernel/internal/incell"}
 
 // A Library is the unpacked module. Its files never change.
 type Library struct {

@@ -18,6 +18,7 @@ import (
 	"github.com/takeaway/takeaway/kernel/internal/cache/assets"
 	"github.com/takeaway/takeaway/kernel/internal/export/ipynb"
 	"github.com/takeaway/takeaway/kernel/internal/export/live/engine"
+	"github.com/takeaway/takeaway/kernel/internal/host/native"
 	"github.com/takeaway/takeaway/kernel/internal/host/native/toolchain"
 	"github.com/takeaway/takeaway/kernel/internal/session"
 )
@@ -27,9 +28,9 @@ const FolderName = "takeaway-live"
 
 // A Folder is the shared folder of one export. It is safe for concurrent use.
 type Folder struct {
-	Output  string         // the reports' folder
-	Session session.Config // its Files hold the engine's source
-	Log     *log.Logger    // takes progress
+	Output  string        // the reports' folder
+	Session native.Config // its Files hold the engine's source
+	Log     *log.Logger   // takes progress
 
 	mu    sync.Mutex
 	pages map[*ipynb.Notebook]page
@@ -63,7 +64,7 @@ func (f *Folder) Add(ctx context.Context, s *session.Session, notebook *ipynb.No
 	if err != nil {
 		return err
 	}
-	b := &builder{Folder: f, ctx: ctx, tools: tools, page: page{Parts: map[string]int64{}}}
+	b := &builder{Folder: f, ctx: ctx, tools: tools.(native.Tools).Toolchain, page: page{Parts: map[string]int64{}}}
 	var contents engine.Contents
 	if err := b.addTools(&contents); err != nil {
 		return err
@@ -100,10 +101,11 @@ func (f *Folder) pageOf(ctx context.Context, notebook *ipynb.Notebook, warn func
 	if added {
 		return p, nil
 	}
-	s, err := session.New(f.Session)
+	h, err := native.New(f.Session)
 	if err != nil {
 		return p, err
 	}
+	s := session.New(h)
 	defer s.Close()
 	if err := f.Add(ctx, s, notebook, warn); err != nil {
 		return p, err

@@ -13,10 +13,10 @@ import (
 
 	"github.com/takeaway/takeaway/kernel/internal/export/ipynb"
 	"github.com/takeaway/takeaway/kernel/internal/export/live/engine"
-	"github.com/takeaway/takeaway/kernel/internal/session"
+	"github.com/takeaway/takeaway/kernel/internal/host"
 )
 
-// everyday are the standard packages that a reader has besides session.CommonPackages.
+// everyday are the standard packages that a reader has besides host.CommonPackages.
 var everyday = []string{"bytes", "container/ring", "encoding/json", "errors", "io", "iter", "reflect", "regexp", "runtime", "sync", "sync/atomic", "unicode", "unicode/utf8"}
 
 // addPackages adds the archives of the library, of the common packages and of what the notebook imports.
@@ -40,7 +40,7 @@ func (b *builder) addPackages(contents *engine.Contents, notebook *ipynb.Noteboo
 	stop := b.announce("Compiling packages for the browser")
 	defer stop()
 	listed, err := b.tools.Go(b.ctx, target, slices.Concat([]string{"list", "-e", "-export", "-deps", "-json=ImportPath,Name,Export,Module"}, buildFlags,
-		[]string{"--"}, b.tools.Library().Packages, session.CommonPackages, everyday, engine.Generated, imported)...)
+		[]string{"--"}, b.tools.Library().Packages, host.CommonPackages, everyday, engine.Generated, imported)...)
 	if err != nil {
 		return fmt.Errorf("cannot compile packages for the browser: %w", err)
 	}

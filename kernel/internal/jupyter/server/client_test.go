@@ -17,8 +17,8 @@ import (
 
 	"github.com/go-zeromq/zmq4"
 
+	"github.com/takeaway/takeaway/kernel/internal/host/native"
 	"github.com/takeaway/takeaway/kernel/internal/jupyter/wire"
-	"github.com/takeaway/takeaway/kernel/internal/session"
 )
 
 // patience bounds every wait, so that a hang fails one test.
@@ -27,7 +27,7 @@ const patience = 5 * time.Minute
 // TestMain lets the test program serve as a kernel, so that tests can signal and kill one.
 func TestMain(m *testing.M) {
 	if len(os.Args) == 4 && os.Args[1] == "kernel" {
-		if err := Run(context.Background(), os.Args[2], session.Config{Files: os.DirFS(os.Args[3]), Version: "test"}); err != nil {
+		if err := Run(context.Background(), os.Args[2], native.Config{Files: os.DirFS(os.Args[3]), Version: "test"}); err != nil {
 			log.Fatal(err)
 		}
 		return

@@ -18,6 +18,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/takeaway/takeaway/kernel/internal/host/native"
 	"github.com/takeaway/takeaway/kernel/internal/jupyter/wire"
 	"github.com/takeaway/takeaway/kernel/internal/session"
 )
@@ -25,7 +26,7 @@ import (
 // A server is one running kernel. One goroutine serves the shell requests, in
 // order; control requests and heartbeats are served on their peers' goroutines.
 type server struct {
-	config  session.Config
+	config  native.Config
 	session *session.Session
 	codec   *wire.Codec
 	stop    context.CancelFunc
@@ -52,7 +53,7 @@ type request struct {
 
 // Run serves as the kernel of a connection file until it is shut down. SIGINT
 // interrupts the running cell, as Jupyter expects.
-func Run(ctx context.Context, connectionFile string, c session.Config) error {
+func Run(ctx context.Context, connectionFile string, c native.Config) error {
 	connection, err := wire.ReadConnection(connectionFile)
 	if err != nil {
 		return err
@@ -76,9 +77,11 @@ func Run(ctx context.Context, connectionFile string, c session.Config) error {
 	}
 	c.Env = append(c.Env, jupyterEnv(connectionFile)...)
 	s := &server{config: c, codec: wire.NewCodec(connection.Key), stop: stop, queue: newQueue(), answers: make(chan request, 16)}
-	if s.session, err = session.New(c); err != nil {
+	h, err := native.New(c)
+	if err != nil {
 		return err
 	}
+	s.session = session.New(h)
 
 	s.iopub = newPublisher(listeners[0], s.codec)
 	s.stdin = wire.Router(listeners[1], s.decode(s.takeAnswer))

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/takeaway/takeaway/kernel/internal/cache/library"
-	"github.com/takeaway/takeaway/kernel/internal/session"
+	"github.com/takeaway/takeaway/kernel/internal/host/native"
 )
 
 // A stopwatch collects the times of named waits.
@@ -29,7 +29,7 @@ func (s stopwatch) median(name string) float64 {
 
 // warm does what every command but "kernel" does first.
 func warm(b *testing.B) {
-	if err := session.Warm(b.Context(), session.Config{Files: os.DirFS("../../../.."), Dir: b.TempDir()}); err != nil {
+	if err := native.Warm(b.Context(), native.Config{Files: os.DirFS("../../../.."), Dir: b.TempDir()}); err != nil {
 		b.Fatal(err)
 	}
 }

@@ -11,9 +11,17 @@ import (
 	"go/types"
 	"io"
 	"os"
-
-	"github.com/takeaway/takeaway/kernel/internal/host/native/toolchain"
 )
+
+// A Package is a compiled package.
+type Package struct {
+	ImportPath, Dir string
+	Export          string          // the file of its archive, whose name changes with its content
+	Files           func() []string // of its source, as far as the host has them
+}
+
+// Packages maps import paths to packages, and holds all that they import.
+type Packages map[string]*Package
 
 // A Checker type-checks programs, and keeps the packages that they import from
 // one call to the next. The zero value is ready to use.
@@ -24,7 +32,7 @@ type Checker struct {
 	// export data that it cannot read.
 	fromSource map[string]*types.Package
 	archives   map[string]string // the archive that each kept package came from
-	pkgs       toolchain.Packages
+	pkgs       Packages
 }
 
 // Checked is a program with its types, as far as they can be told.
@@ -35,11 +43,11 @@ type Checked struct {
 	Info    *types.Info
 	Errors  []error // a scanner.ErrorList, and each types.Error
 
-	pkgs toolchain.Packages
+	pkgs Packages
 }
 
 // Check type-checks one file, whose imports are among pkgs. It goes on after errors.
-func (c *Checker) Check(source []byte, pkgs toolchain.Packages) *Checked {
+func (c *Checker) Check(source []byte, pkgs Packages) *Checked {
 	c.use(pkgs)
 	checked := c.check(source)
 	if c.fromSource == nil && errors.Is(errors.Join(checked.Errors...), errUnreadable) {
@@ -50,7 +58,7 @@ func (c *Checker) Check(source []byte, pkgs toolchain.Packages) *Checked {
 }
 
 // use forgets all packages if one has changed, or the file set has grown large.
-func (c *Checker) use(pkgs toolchain.Packages) {
+func (c *Checker) use(pkgs Packages) {
 	stale := c.fset == nil || c.fset.Base() > 1<<30
 	for path, p := range pkgs {
 		if archive, seen := c.archives[path]; seen && archive != p.Export {
@@ -123,7 +131,7 @@ func (c *Checker) importPackage(path string) (pkg *types.Package, err error) {
 }
 
 // importSource checks a package's declarations, passing over what it cannot read.
-func (c *Checker) importSource(p *toolchain.Package) *types.Package {
+func (c *Checker) importSource(p *Package) *types.Package {
 	if pkg := c.fromSource[p.ImportPath]; pkg != nil {
 		return pkg
 	}

@@ -4,8 +4,6 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
-
-	"github.com/takeaway/takeaway/kernel/internal/host/native/toolchain"
 )
 
 // A newer toolchain's export data may be unreadable to this program.
@@ -16,7 +14,7 @@ func TestFallsBackOnSource(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	pkgs := toolchain.Packages{"a.test/shed": {ImportPath: "a.test/shed", Dir: dir, GoFiles: []string{"shed.go"}, Export: filepath.Join(dir, "shed.a")}}
+	pkgs := Packages{"a.test/shed": {ImportPath: "a.test/shed", Files: func() []string { return []string{filepath.Join(dir, "shed.go")} }, Export: filepath.Join(dir, "shed.a")}}
 	checked := new(Checker).Check([]byte("package main\nimport \"a.test/shed\"\nvar x = shed.Tools()"), pkgs)
 	if got := checked.Package.Scope().Lookup("x").Type().String(); got != "[]string" || len(checked.Errors) > 0 {
 		t.Errorf("x has the type %s; errors: %v", got, checked.Errors)

@@ -10,22 +10,14 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/takeaway/takeaway/kernel/internal/host"
 	"github.com/takeaway/takeaway/kernel/internal/incell/pipe"
 )
-
-// Output takes what a child writes, in order and from one goroutine.
-type Output interface {
-	// Print takes bytes of "stdout" or "stderr", and must not keep them.
-	Print(stream string, text []byte)
-	Show(pipe.Record)
-	// Sync is called before the child is told that its displays have been shown.
-	Sync()
-}
 
 // Run runs a program or a shell line to its end, with GoNB's display pipes open
 // to it. Cancelling ctx stops it and its children, and gives ctx's cause; a
 // failure of its own is an *exec.ExitError.
-func (k *Keeper) Run(ctx context.Context, c Command, in Input, out Output) error {
+func (k *Keeper) Run(ctx context.Context, c Command, in Input, out host.Output) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 
@@ -88,7 +80,7 @@ func (k *Keeper) Run(ctx context.Context, c Command, in Input, out Output) error
 
 // afterSync writes acknowledgements only when they are true.
 type afterSync struct {
-	out     Output
+	out     host.Output
 	replies io.Writer
 }
 

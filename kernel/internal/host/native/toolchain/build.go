@@ -15,20 +15,12 @@ import (
 	"strings"
 
 	"github.com/takeaway/takeaway/kernel/internal/cache/library"
+	"github.com/takeaway/takeaway/kernel/internal/host"
 )
-
-// A Job is one file of package main to build.
-type Job struct {
-	Source  []byte
-	Imports []string
-	Flags   []string // for go build
-	Test    bool     // build it as a test
-	Link    bool     // if not, it is enough that it compiles
-}
 
 // Build builds a job and returns its program's path, which may be empty unless
 // job.Link is set. What the tools refuse comes back as a *Failure.
-func (t *Toolchain) Build(ctx context.Context, job Job) (string, error) {
+func (t *Toolchain) Build(ctx context.Context, job host.Job) (string, error) {
 	file, other := "main.go", "main_test.go"
 	if job.Test {
 		file, other = other, file
@@ -41,7 +33,7 @@ func (t *Toolchain) Build(ctx context.Context, job Job) (string, error) {
 		return t.goBuild(ctx, job)
 	}
 	pkgs, err := t.load(ctx, nil, job.Imports)
-	if _, failed := err.(*Failure); failed || err == nil && !pkgs.plain(job.Imports) {
+	if _, failed := err.(*host.Failure); failed || err == nil && !pkgs.plain(job.Imports) {
 		// It knows which import to blame, and how to link C.
 		return t.goBuild(ctx, job)
 	}
@@ -60,7 +52,7 @@ var errDirect = errors.New("the direct build failed")
 
 // directBuild runs the compiler and the linker as the go command would, without
 // debugging information.
-func (t *Toolchain) directBuild(ctx context.Context, job Job, pkgs Packages) (string, error) {
+func (t *Toolchain) directBuild(ctx context.Context, job host.Job, pkgs Packages) (string, error) {
 	if err := t.binaries.open(); err != nil {
 		return "", err
 	}
@@ -87,7 +79,7 @@ func (t *Toolchain) directBuild(ctx context.Context, job Job, pkgs Packages) (st
 		compile, mode = append(compile, "-shared"), "pie"
 	}
 	if _, err := t.run(ctx, s.toolEnv(), s.tool("compile"), append(compile, "./main.go")...); err != nil {
-		if failure, ok := err.(*Failure); ok && strings.Contains(failure.Output, "could not import") {
+		if failure, ok := err.(*host.Failure); ok && strings.Contains(failure.Output, "could not import") {
 			return "", errDirect
 		}
 		return "", err
@@ -100,7 +92,7 @@ func (t *Toolchain) directBuild(ctx context.Context, job Job, pkgs Packages) (st
 	defer os.Remove(program)
 	if _, err := t.run(ctx, s.toolEnv(), s.tool("link"), "-o", program, "-importcfg", configFile,
 		"-buildmode", mode, "-buildid", key, "-s", "-w", "-extld", s.env["CC"], archive); err != nil {
-		if _, ok := err.(*Failure); ok {
+		if _, ok := err.(*host.Failure); ok {
 			return "", errDirect
 		}
 		return "", err
@@ -125,7 +117,7 @@ var listedFlags = []string{"buildvcs", "mod", "modcacherw", "p", "tags", "trimpa
 
 // needsGoBuild reports whether the job uses something that only the go command
 // knows how to do.
-func (t *Toolchain) needsGoBuild(job Job) bool {
+func (t *Toolchain) needsGoBuild(job host.Job) bool {
 	env := t.settings.env
 	if job.Test || len(job.Flags) > 0 || t.HasOtherSource() || env["GOFIPS140"] != "off" || env["GOCACHEPROG"] != "" ||
 		slices.ContainsFunc([]string{"//go:embed", "//go:debug", "ReadBuildInfo"}, func(word string) bool { return bytes.Contains(job.Source, []byte(word)) }) {
@@ -173,7 +165,7 @@ func (pkgs Packages) plain(imports []string) bool {
 }
 
 // goBuild leaves the job to the go command and its own cache.
-func (t *Toolchain) goBuild(ctx context.Context, job Job) (string, error) {
+func (t *Toolchain) goBuild(ctx context.Context, job host.Job) (string, error) {
 	program := filepath.Join(t.dir, "notebook")
 	args := []string{"build"}
 	if job.Test {
@@ -181,14 +173,14 @@ func (t *Toolchain) goBuild(ctx context.Context, job Job) (string, error) {
 	}
 	args = slices.Concat(args, []string{"-o", program}, job.Flags, []string{"."})
 	_, err := t.Go(ctx, nil, args...)
-	if failure, ok := err.(*Failure); ok {
+	if failure, ok := err.(*host.Failure); ok {
 		got, getErr := t.get(ctx, failure.Output, job.Imports)
 		switch {
 		case ctx.Err() != nil:
 			err = context.Cause(ctx)
 		case getErr != nil:
 			first, _, _ := strings.Cut(failure.Output, "; to add")
-			err = &Failure{first + "\n" + getErr.Error()}
+			err = &host.Failure{Output: first + "\n" + getErr.Error()}
 		case got:
 			_, err = t.Go(ctx, nil, args...)
 		}

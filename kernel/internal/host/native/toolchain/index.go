@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/takeaway/takeaway/kernel/internal/cache/library"
+	"github.com/takeaway/takeaway/kernel/internal/host"
 )
 
 // A Candidate is a package that a cell can use without importing it.
@@ -73,7 +74,7 @@ func (t *Toolchain) searchModules(ctx context.Context, name string) error {
 		return nil
 	}
 	listed, err := t.list(ctx, []string{"GOPROXY=off"}, patterns, "-find")
-	if _, failed := err.(*Failure); failed {
+	if _, failed := err.(*host.Failure); failed {
 		return nil
 	}
 	t.index(slices.DeleteFunc(listed, func(p *Package) bool { return p.Name != name }))

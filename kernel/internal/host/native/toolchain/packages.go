@@ -15,6 +15,7 @@ import (
 	"golang.org/x/mod/module"
 
 	"github.com/takeaway/takeaway/kernel/internal/cache/library"
+	"github.com/takeaway/takeaway/kernel/internal/host"
 	"github.com/takeaway/takeaway/kernel/internal/session/cell"
 )
 
@@ -41,7 +42,7 @@ type Packages map[string]*Package
 // one is missing or does not compile, the error is a *Failure.
 func (t *Toolchain) Load(ctx context.Context, paths []string) (Packages, error) {
 	pkgs, err := t.load(ctx, nil, paths)
-	if failure, ok := err.(*Failure); ok {
+	if failure, ok := err.(*host.Failure); ok {
 		got, getErr := t.get(ctx, failure.Output, paths)
 		if getErr != nil {
 			return nil, getErr
@@ -61,7 +62,7 @@ func (t *Toolchain) Fetch(ctx context.Context, importPath string) error {
 		return err
 	}
 	_, err = t.Load(ctx, []string{importPath})
-	_, t.absent[importPath] = err.(*Failure)
+	_, t.absent[importPath] = err.(*host.Failure)
 	return err
 }
 
@@ -82,10 +83,10 @@ func (t *Toolchain) loadInto(ctx context.Context, tb *table, env, paths []string
 	for _, path := range paths {
 		// The go command would take these for a flag, a folder or a pattern.
 		if err := module.CheckImportPath(path); err != nil {
-			return nil, &Failure{err.Error()}
+			return nil, &host.Failure{Output: err.Error()}
 		}
 		if slices.Contains([]string{"all", "std", "cmd", "tool", "work"}, path) || strings.Contains(path, "...") {
-			return nil, &Failure{fmt.Sprintf("%q is not a package", path)}
+			return nil, &host.Failure{Output: fmt.Sprintf("%q is not a package", path)}
 		}
 	}
 	began, flags := time.Now(), []string{"-export", "-deps"}
@@ -106,7 +107,7 @@ func (t *Toolchain) loadInto(ctx context.Context, tb *table, env, paths []string
 		pkgs[p.ImportPath] = p
 	}
 	if len(complaints) > 0 {
-		return nil, &Failure{strings.Join(complaints, "\n")}
+		return nil, &host.Failure{Output: strings.Join(complaints, "\n")}
 	}
 	tb.add(pkgs)
 	t.save(tb)

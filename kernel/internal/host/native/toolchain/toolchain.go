@@ -21,6 +21,7 @@ import (
 	"strings"
 
 	"github.com/takeaway/takeaway/kernel/internal/cache/library"
+	"github.com/takeaway/takeaway/kernel/internal/host"
 	"github.com/takeaway/takeaway/kernel/internal/host/native/process"
 )
 
@@ -48,11 +49,6 @@ func New(dir string, lib *library.Library, keeper *process.Keeper) *Toolchain {
 	return &Toolchain{AutoGet: true, dir: dir, library: lib, keeper: keeper, absent: make(map[string]bool), exports: make(map[string]map[string]string)}
 }
 
-// A Failure is the complaint of the compiler, the linker or the go command.
-type Failure struct{ Output string }
-
-func (f *Failure) Error() string { return f.Output }
-
 // run runs a tool in the scratch module and returns its standard output.
 func (t *Toolchain) run(ctx context.Context, env []string, name string, args ...string) ([]byte, error) {
 	// What an interrupted build leaves behind then goes with the scratch folder.
@@ -68,7 +64,7 @@ func (t *Toolchain) run(ctx context.Context, env []string, name string, args ...
 		if output == "" {
 			output = fmt.Sprintf("%s: %v", name, err)
 		}
-		return nil, &Failure{output}
+		return nil, &host.Failure{Output: output}
 	}
 	return stdout, err
 }
