@@ -2,8 +2,22 @@ package export
 
 import (
 	"github.com/takeaway/takeaway/kernel/internal/export/course"
+	"github.com/takeaway/takeaway/kernel/internal/export/ipynb"
 	"github.com/takeaway/takeaway/kernel/internal/export/report"
 )
+
+// medium returns where the result will be read.
+func (o Options) medium() ipynb.Medium {
+	switch {
+	case o.Format == Notebook:
+		return ipynb.Jupyter
+	case o.Live:
+		return ipynb.LivePage
+	case o.HideCode:
+		return ipynb.PageWithoutCode
+	}
+	return ipynb.Page
+}
 
 // edit turns a notebook that has run into the edition that was asked for, and returns what its page needs besides.
 func (e *exporter) edit(input Input) (extras []report.Extra, err error) {

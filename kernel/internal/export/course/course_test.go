@@ -242,10 +242,10 @@ func TestWhatEachPageOpens(t *testing.T) {
 	if _, err := Key(key, "name", ignore); err != nil {
 		t.Fatal(err)
 	}
-	if got, want := describe(report), []string{"0 [pause]", "0 [notebook-only remove-cell]", "1 []", "0 [exercise]", "0 [pause hide-cell]", "0 []", "0 [solution remove-cell hide-cell]"}; !slices.Equal(got, want) {
+	if got, want := describe(report), []string{"0 [pause]", "0 [notebook-only]", "1 []", "0 [exercise]", "0 [pause hide-cell]", "0 []", "0 [solution remove-cell hide-cell]"}; !slices.Equal(got, want) {
 		t.Errorf("the report's open folds and tags are %q", got)
 	}
-	if got, want := describe(key), []string{"0 []", "0 [notebook-only remove-cell]", "2 []", "0 [exercise]", "0 [hide-input]", "1 []", "1 [solution]"}; !slices.Equal(got, want) {
+	if got, want := describe(key), []string{"0 []", "0 [notebook-only]", "2 []", "0 [exercise]", "0 [hide-input]", "1 []", "1 [solution]"}; !slices.Equal(got, want) {
 		t.Errorf("the key's open folds and tags are %q", got)
 	}
 }

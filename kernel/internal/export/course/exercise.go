@@ -6,9 +6,12 @@
 package course
 
 import (
+	"cmp"
+	"crypto/sha256"
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/takeaway/takeaway/kernel/internal/export/ipynb"
@@ -26,7 +29,34 @@ const (
 // An exercise is a run of cells, from its statement to its solution.
 type exercise struct {
 	cells []*ipynb.Cell
-	label string // its number
+	*ipynb.Exercise
+}
+
+var pointsTag = regexp.MustCompile(`^(?:points?-(\d+(?:\.\d+)?)|(\d+(?:\.\d+)?)-points?)$`)
+
+// newExercise makes an exercise of its cells. It is worth what their tags, or nbgrader, say of them together.
+func newExercise(cells []*ipynb.Cell) exercise {
+	e := exercise{cells, &ipynb.Exercise{ID: cmp.Or(cells[0].ID(), digest(cells[0]))}}
+	for _, cell := range cells {
+		nbgrader, _ := cell.Metadata()["nbgrader"].(map[string]any)
+		stated := fmt.Sprint(nbgrader["points"])
+		for _, tag := range cell.Labels() {
+			if match := pointsTag.FindStringSubmatch(tag); match != nil {
+				stated = match[1] + match[2]
+			}
+		}
+		if points, err := strconv.ParseFloat(stated, 64); err == nil && points > 0 && points < 1e6 {
+			e.Points += points
+		}
+		cell.Exercise = e.Exercise
+	}
+	return e
+}
+
+// digest names a statement by its words, whatever its number.
+func digest(statement *ipynb.Cell) string {
+	text := ownNumber.ReplaceAllString(without(statement.Source, folds(statement)), "")
+	return fmt.Sprintf("%.6x", sha256.Sum256(fmt.Append(nil, strings.Fields(text))))
 }
 
 // findExercises returns the exercises in order. Every solution is in one, whatever its author forgot to tag.
@@ -44,7 +74,7 @@ func findExercises(cells []*ipynb.Cell) []exercise {
 			continue
 		}
 		free = endOfExercise(cells, first)
-		found, i = append(found, exercise{cells: cells[first:free]}), free-1
+		found, i = append(found, newExercise(cells[first:free])), free-1
 	}
 	number(found)
 	return found
@@ -95,13 +125,13 @@ func number(exercises []exercise) {
 	seen := map[string]bool{"": true}
 	for i, e := range exercises {
 		if match := ownNumber.FindStringSubmatch(e.cells[0].Source); match != nil {
-			exercises[i].label = match[1] + match[2]
+			exercises[i].Label = match[1] + match[2]
 		}
-		seen[exercises[i].label] = true
+		seen[exercises[i].Label] = true
 	}
 	if len(seen) <= len(exercises) {
 		for i := range exercises {
-			exercises[i].label = fmt.Sprint(i + 1)
+			exercises[i].Label = fmt.Sprint(i + 1)
 		}
 	}
 }

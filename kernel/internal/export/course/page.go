@@ -13,10 +13,14 @@ import (
 // Report readies a notebook for any page. Cells that speak of JupyterLab are left out. The statement
 // that follows a pause is folded for JupyterLab's sake, and is opened here, where the pause hides it.
 func Report(notebook *ipynb.Notebook) {
+	findExercises(notebook.Cells)
+	openAfterPauses(notebook)
+}
+
+func openAfterPauses(notebook *ipynb.Notebook) {
 	paused := false
 	for _, cell := range notebook.Cells {
 		if cell.Tagged(notebookOnlyTag) {
-			cell.SetTags(append(cell.Tags(), "remove-cell")...)
 			continue
 		}
 		if all := folds(cell); paused && len(all) > 0 && !all[0].isHint() && !cell.Tagged(hintTag) && !holdsSolution(cell) {
@@ -37,23 +41,16 @@ func Key(notebook *ipynb.Notebook, name string, warn func(string)) (report.Extra
 		return report.Extra{}, err
 	}
 	for _, cell := range notebook.Cells {
-		solved, unwanted := holdsSolution(cell), []string{pauseTag}
-		if solved {
-			unwanted = append(unwanted, "remove-cell", "remove-input", "remove-output")
-		}
-		cell.SetTags(slices.DeleteFunc(cell.Labels(), func(tag string) bool { return slices.Contains(unwanted, tag) })...)
+		cell.SetTags(slices.DeleteFunc(cell.Labels(), func(tag string) bool { return tag == pauseTag })...)
 		openFolds(cell, folds(cell))
-		switch {
-		case solved, cell.Type == ipynb.Markdown:
-			cell.Unfold()
-		case asks(cell) && foldsCode(cell): // the box shows the answer, so its code can stay folded
-			cell.Unfold()
-			cell.SetTags(append(cell.Tags(), "hide-input")...)
-		case asks(cell):
-			cell.Unfold()
+		cell.CollapseSection(false)
+		switch shown := cell.Shown(ipynb.Jupyter); {
+		case holdsSolution(cell), cell.Type == ipynb.Markdown && shown.Cell == ipynb.Folded:
+			cell.SetShown(ipynb.Open, ipynb.Open, ipynb.Open)
+		case asks(cell) && shown.Outputs != ipynb.Removed: // the box shows the answer, so its code can stay folded
+			cell.SetShown(ipynb.Open, shown.Source, ipynb.Open)
 		}
 	}
-	Report(notebook)
 	return s.extra("key", name)
 }
 

@@ -56,7 +56,7 @@ func readSheet(notebook *ipynb.Notebook, warn func(string)) (*sheet, error) {
 			}
 		}
 		for i, b := range handedIn {
-			label := e.label + part(i, len(handedIn))
+			label := e.Label + part(i, len(handedIn))
 			b.Attr = append(b.Attr, html.Attribute{Key: "data-question", Val: label})
 			fmt.Fprintln(asked, label, b.checksum())
 		}
@@ -131,5 +131,5 @@ func hidesCode(cell *ipynb.Cell) bool {
 }
 
 func foldsCode(cell *ipynb.Cell) bool {
-	return cell.SourceCollapsed() || cell.Tagged("hide-input") || cell.Tagged("hide-cell")
+	return cell.Shown(ipynb.Jupyter).Source == ipynb.Folded
 }

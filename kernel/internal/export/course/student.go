@@ -28,7 +28,7 @@ func Worksheet(notebook *ipynb.Notebook, name string, warn func(string)) (report
 	if err := s.writeBoxes(); err != nil {
 		return report.Extra{}, err
 	}
-	Report(notebook)
+	openAfterPauses(notebook)
 	return s.extra("worksheet", name)
 }
 
@@ -96,12 +96,14 @@ func withhold(cell *ipynb.Cell, warn func(string)) (cells []*ipynb.Cell) {
 	case solved:
 		cutSolution(cell)
 	case cell.Type == ipynb.Code && hidesCode(cell):
-		folded := cell.OutputsCollapsed() || cell.Tagged("hide-output") || cell.Tagged("hide-cell")
+		folded := cell.Shown(ipynb.Jupyter).Outputs == ipynb.Folded
 		cell.Source = ""
 		cell.Outputs = slices.DeleteFunc(cell.Outputs, func(output *ipynb.Output) bool {
 			return output.Type == ipynb.Error || folded && !showsBox(output) // an error quotes the code
 		})
-		cell.Unfold()
+		if shown := cell.Shown(ipynb.Jupyter); shown.Outputs != ipynb.Removed {
+			cell.SetShown(ipynb.Open, ipynb.Open, ipynb.Open)
+		}
 	}
 	if cell.Type == ipynb.Markdown {
 		cell.Source = comment.ReplaceAllString(cell.Source, "") // where authors jot down answers
@@ -115,7 +117,9 @@ func withhold(cell *ipynb.Cell, warn func(string)) (cells []*ipynb.Cell) {
 		cells = append(cells, cell)
 	}
 	if solved {
-		cells = append(cells, ipynb.NewCell(ipynb.Code, "", ""))
+		blank := ipynb.NewCell(ipynb.Code, "", "")
+		blank.Exercise = cell.Exercise
+		cells = append(cells, blank)
 	}
 	return cells
 }

@@ -32,12 +32,20 @@ const (
 
 // A Cell is one cell of a notebook.
 type Cell struct {
-	Number  int // its place, from 1, in the file that was read; messages name it so
-	Type    string
-	Source  string    // lines end in "\n", however they were saved
-	Count   int       // a code cell's execution count, or 0
-	Outputs []*Output // of a code cell
-	fields  object
+	Number   int // its place, from 1, in the file that was read; messages name it so
+	Type     string
+	Source   string    // lines end in "\n", however they were saved
+	Count    int       // a code cell's execution count, or 0
+	Outputs  []*Output // of a code cell
+	Exercise *Exercise // that it is part of, once an edition has been made
+	fields   object
+}
+
+// An Exercise is what the cells of one share.
+type Exercise struct {
+	ID     string  // stays the same when other exercises are added
+	Label  string  // its number
+	Points float64 // or 0, if the author has not said
 }
 
 // NewCell returns a cell with no outputs. With the id "", Encode supplies one if the notebook needs it.
@@ -105,31 +113,15 @@ func (c *Cell) Metadata() map[string]any {
 	return lookup[object](c.fields, "metadata")
 }
 
-// Unfold undoes all that folds the cell or the section under it.
-func (c *Cell) Unfold() {
-	for _, key := range []string{"jp-MarkdownHeadingCollapsed", "heading_collapsed", "collapsed"} {
-		delete(c.Metadata(), key)
-	}
-	delete(lookup[object](c.Metadata(), "jupyter"), "source_hidden")
-	delete(lookup[object](c.Metadata(), "jupyter"), "outputs_hidden")
-	if tags := c.Tags(); len(tags) > 0 {
-		c.SetTags(slices.DeleteFunc(tags, func(tag string) bool { return strings.HasPrefix(label(tag), "hide-") })...)
-	}
+// CollapseSection folds or unfolds the cells under the cell's heading.
+func (c *Cell) CollapseSection(collapsed bool) {
+	delete(c.Metadata(), "heading_collapsed")
+	c.Metadata()["jp-MarkdownHeadingCollapsed"] = collapsed
 }
 
 // SectionCollapsed reports whether the author collapsed the cell's heading in JupyterLab.
 func (c *Cell) SectionCollapsed() bool {
 	return lookup[bool](c.fields, "metadata", "jp-MarkdownHeadingCollapsed") || lookup[bool](c.fields, "metadata", "heading_collapsed")
-}
-
-// SourceCollapsed reports whether the author collapsed the cell's input in JupyterLab.
-func (c *Cell) SourceCollapsed() bool {
-	return lookup[bool](c.fields, "metadata", "jupyter", "source_hidden")
-}
-
-// OutputsCollapsed reports whether the author collapsed the cell's outputs in JupyterLab.
-func (c *Cell) OutputsCollapsed() bool {
-	return lookup[bool](c.fields, "metadata", "jupyter", "outputs_hidden") || lookup[bool](c.fields, "metadata", "collapsed")
 }
 
 // RawFormat returns the MIME type that a raw cell is meant for, or "" for any.

@@ -9,7 +9,7 @@ import (
 
 // knownTags are those that mean something to export.
 var knownTags = strings.Fields(`remove-cell remove-input remove-output remove-stdout remove-stderr hide-cell hide-input hide-output
-	raises-exception skip-execution setup notebook-only pause exercise hint solution heavy`)
+	raises-exception skip-execution setup notebook-only live with-code pause exercise hint solution heavy`)
 
 // Tags returns the cell's tags as they were typed, each once.
 func (c *Cell) Tags() []string {

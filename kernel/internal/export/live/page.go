@@ -59,7 +59,7 @@ func (f *Folder) Extra(ctx context.Context, notebook *ipynb.Notebook, name strin
 	for i, original := range notebook.Cells {
 		c := *original
 		c.Outputs, c.Count = nil, 0
-		if (c.Tagged("remove-cell") || c.Tagged("remove-input")) && !c.Tagged("setup") {
+		if c.Shown(ipynb.LivePage).Source == ipynb.Removed && !c.IsSetup() {
 			if c.Source = declarations(original); c.Source == "" {
 				continue
 			}
@@ -77,11 +77,10 @@ func (f *Folder) Extra(ctx context.Context, notebook *ipynb.Notebook, name strin
 	}
 	encoded, err := json.Marshal(data) // escapes <, so no text can end the element
 	return report.Extra{
-		Head:       template.HTML("<style>" + style + "</style>"),
-		End:        template.HTML(dataStart + string(encoded) + "</script><script>" + pageScript + "</script>"),
-		Sources:    []string{"'self'", "file:"},
-		BlankCells: true,
-		Maths:      true,
+		Head:    template.HTML("<style>" + style + "</style>"),
+		End:     template.HTML(dataStart + string(encoded) + "</script><script>" + pageScript + "</script>"),
+		Sources: []string{"'self'", "file:"},
+		Maths:   true,
 	}, err
 }
 

@@ -104,14 +104,10 @@ func Still(ctx context.Context, notebook *ipynb.Notebook, o report.Options) erro
 			if err != nil {
 				return fmt.Errorf("cell %d: %w", cell.Number, err)
 			}
-			replace(output, base64.StdEncoding.EncodeToString(png), f.Description, isFolded(cell))
+			replace(output, base64.StdEncoding.EncodeToString(png), f.Description, cell.Shown(ipynb.Jupyter).Outputs != ipynb.Open)
 		}
 		return nil
 	})
-}
-
-func isFolded(cell *ipynb.Cell) bool {
-	return cell.OutputsCollapsed() || cell.Tagged("hide-output") || cell.Tagged("hide-cell")
 }
 
 // replace makes an output show a picture. Viewers such as GitHub's fold nothing but <details>.

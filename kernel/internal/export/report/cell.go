@@ -2,7 +2,6 @@ package report
 
 import (
 	"html/template"
-	"regexp"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -22,19 +21,27 @@ type block struct {
 	Section                        []*block
 }
 
+// FoldTitle names a cell that is folded whole.
+func (b *block) FoldTitle() string {
+	if b.Cell.Tagged("solution") {
+		return "Solution"
+	}
+	return "Hidden cell"
+}
+
 // addCell adds r.cell to the page, if it has anything to show.
 func (r *renderer) addCell(number int) error {
-	cell := r.cell
+	cell, removed := r.cell, r.cell.Shown(r.Medium).Cell == ipynb.Removed
 	var doc *document
 	// A heading ends a collapsed section, or begins one, even if its own cell is left out.
-	if cell.Type == ipynb.Markdown && (!cell.Tagged("remove-cell") || len(r.sections) > 1 || cell.SectionCollapsed()) {
+	if cell.Type == ipynb.Markdown && (!removed || len(r.sections) > 1 || cell.SectionCollapsed()) {
 		var err error
 		if doc, err = r.readMarkdown(cell.Source); err != nil {
 			return err
 		}
 		r.endSections(doc.level)
 	}
-	if !cell.Tagged("remove-cell") {
+	if !removed {
 		b, err := r.block(doc)
 		if err != nil {
 			return err
@@ -51,29 +58,20 @@ func (r *renderer) addCell(number int) error {
 
 // block renders r.cell. If that is Markdown, doc is what it says.
 func (r *renderer) block(doc *document) (b *block, err error) {
-	cell := r.cell
-	b = &block{
-		Cell:        cell,
-		FoldAll:     cell.Tagged("hide-cell"),
-		FoldCode:    cell.Tagged("hide-input") || cell.SourceCollapsed(),
-		FoldOutputs: cell.Tagged("hide-output") || cell.OutputsCollapsed(),
-	}
+	cell, shown := r.cell, r.cell.Shown(r.Medium)
+	b = &block{Cell: cell, FoldAll: shown.Cell == ipynb.Folded, FoldCode: shown.Source > shown.Cell, FoldOutputs: shown.Outputs > shown.Cell}
 	switch {
 	case cell.Type == ipynb.Code:
-		setup := isSetup(cell)
 		switch {
-		case setup || r.hidesCode(cell):
+		case shown.Source == ipynb.Removed:
 		case cell.Blank():
-			b.Blank = r.blankCells
+			b.Blank = r.Medium == ipynb.LivePage
 		default:
 			b.Code = template.HTML(highlightCell(strings.Trim(cell.Source, "\n")))
 		}
-		if !cell.Tagged("remove-output") {
-			b.Outputs, err = r.outputs(setup)
-		}
-	case cell.Blank() || cell.Tagged("remove-input"):
+		b.Outputs, err = r.outputs()
+	case cell.Blank():
 	case cell.Type == ipynb.Markdown:
-		b.FoldAll = b.FoldAll || b.FoldCode
 		b.Prose, err = r.prose(doc, !b.FoldAll && len(r.sections) == 1)
 	case cell.Type == ipynb.Raw:
 		b.Prose, err = r.raw()
@@ -81,25 +79,6 @@ func (r *renderer) block(doc *document) (b *block, err error) {
 		r.warn("left out a cell of the unknown type %q", cell.Type)
 	}
 	return b, err
-}
-
-var workInit = regexp.MustCompile(`^!\*.*\bgo work init\b`)
-
-// isSetup recognises the cell that makes a lesson run on GoNB, which is nothing to a reader.
-func isSetup(cell *ipynb.Cell) bool {
-	if cell.Tagged("setup") {
-		return true
-	}
-	found := false
-	for line := range strings.Lines(cell.Source) {
-		switch line = strings.TrimPrefix(strings.TrimSpace(line), "//gonb:"); {
-		case workInit.MatchString(line):
-			found = true
-		case line != "" && line != "%noautoget" && !strings.HasPrefix(line, "//"):
-			return false
-		}
-	}
-	return found
 }
 
 // raw renders a raw cell. One that is meant for another format, such as LaTeX, is left out.

@@ -10,7 +10,7 @@ import (
 
 // hidesCode reports whether the page leaves out a cell's source.
 func (r *renderer) hidesCode(cell *ipynb.Cell) bool {
-	return r.HideCode || cell.Tagged("remove-input") || cell.Tagged("remove-cell")
+	return cell.Shown(r.Medium).Source == ipynb.Removed
 }
 
 // noteHiddenCode collects the lines of code that the page leaves out.

@@ -16,17 +16,17 @@ import (
 	"github.com/takeaway/takeaway/kernel/internal/export/ipynb"
 )
 
-// outputs renders the outputs of r.cell, or only its errors.
-func (r *renderer) outputs(onlyErrors bool) ([]template.HTML, error) {
+// outputs renders the outputs of r.cell.
+func (r *renderer) outputs() ([]template.HTML, error) {
 	var rendered []template.HTML
-	outputs := r.cell.Outputs
+	outputs, shown := r.cell.Outputs, r.cell.Shown(r.Medium)
 	for len(outputs) > 0 {
 		output := outputs[0]
 		outputs = outputs[1:]
 		switch {
+		case !shown.Has(output):
 		case output.Type == ipynb.Error:
 			rendered = append(rendered, preformatted("report-error", terminalHTML(r.withoutHiddenCode(errorText(output)))))
-		case onlyErrors:
 		case output.Type == ipynb.Stream:
 			// Where one piece of a stream ends is chance, and may be inside a line.
 			pieces := []string{output.Text}
@@ -37,7 +37,7 @@ func (r *renderer) outputs(onlyErrors bool) ([]template.HTML, error) {
 			if output.Name == "stderr" {
 				class = "report-stderr"
 			}
-			if text := strings.Join(pieces, ""); text != "" && !r.cell.Tagged("remove-"+output.Name) {
+			if text := strings.Join(pieces, ""); text != "" {
 				rendered = append(rendered, preformatted(class, terminalHTML(text)))
 			}
 		case output.Type != ipynb.Display && output.Type != ipynb.Result:

@@ -54,7 +54,7 @@ type Libraries interface {
 type Options struct {
 	Name      string                                   // the title of a notebook that has none
 	Dir       string                                   // where its images are
-	HideCode  bool                                     // leave out the source of code cells
+	Medium    ipynb.Medium                             // the kind of page
 	LinkIndex bool                                     // link to the index page beside it
 	Report    func(stem string) (file string, ok bool) // finds the report of STEM.ipynb in the page's folder; if nil, there are none
 	Libraries func() (Libraries, error)                // called only if the page needs one
@@ -64,11 +64,10 @@ type Options struct {
 
 // An Extra is what another package adds to a page.
 type Extra struct {
-	Head       template.HTML // ends the head, and so comes before any figure
-	End        template.HTML // ends the body
-	Sources    []string      // what the content security policy allows besides inline data, such as "'self'"
-	BlankCells bool          // blank code cells are kept, for the reader to fill
-	Maths      bool          // the page may come to show formulas, even if it has none now
+	Head    template.HTML // ends the head, and so comes before any figure
+	End     template.HTML // ends the body
+	Sources []string      // what the content security policy allows besides inline data, such as "'self'"
+	Maths   bool          // the page may come to show formulas, even if it has none now
 }
 
 // A renderer holds what one page's cells share.
@@ -82,13 +81,12 @@ type renderer struct {
 	mediaSize    int
 	markdownLeft time.Duration
 	hasFormulas  bool
-	blankCells   bool
 }
 
 func newRenderer(o Options, shared map[string]bool) *renderer {
 	r := &renderer{Options: o, shared: shared, outline: outline{ids: map[string]int{}}, markdownLeft: markdownTime}
 	for _, extra := range o.Extras {
-		r.hasFormulas, r.blankCells = r.hasFormulas || extra.Maths, r.blankCells || extra.BlankCells
+		r.hasFormulas = r.hasFormulas || extra.Maths
 	}
 	return r
 }
@@ -132,7 +130,7 @@ func Render(notebook *ipynb.Notebook, o Options) ([]byte, error) {
 func Outputs(outputs []*ipynb.Output, shared map[string]bool, o Options) ([]template.HTML, error) {
 	r := newRenderer(o, shared)
 	r.cell = &ipynb.Cell{Type: ipynb.Code, Outputs: outputs}
-	return r.outputs(false)
+	return r.outputs()
 }
 
 func execute(name string, p page) ([]byte, error) {

@@ -102,7 +102,7 @@ func TestTags(t *testing.T) {
 	render(t, Options{}, tagged("remove-cell", prose("secret"))).has("!secret")
 	render(t, Options{}, with(cell(), "metadata", object{"jupyter": object{"source_hidden": true}})).has("<summary>Code")
 	render(t, Options{}, with(cell(), "metadata", object{"collapsed": true})).has("<summary>Output")
-	render(t, Options{HideCode: true}, cell(), tagged("hide-input", cell())).has("!source", "!<details", "printed")
+	render(t, Options{Medium: ipynb.PageWithoutCode}, cell(), tagged("hide-input", cell())).has("!source", "!<details", "printed")
 }
 
 func TestSetUpCell(t *testing.T) {
@@ -204,8 +204,8 @@ func TestHiddenCodeIsNotQuotedInErrors(t *testing.T) {
 		render(t, Options{}, tagged(tag, code(solution)), code("g()", ours)).has("!secret", "boom", "line 2, in f", "call(f)\n    ^")
 	}
 	render(t, Options{}, code("g()", ours)).has("panic(secret + 162)")
-	render(t, Options{HideCode: true}, code("edited since", ours)).has("!secret", "!call(f)", "boom")
-	render(t, Options{HideCode: true}, code(solution, failure("boom", "--> 2 \x1b[31mpanic\x1b[0m(secret  + 162)"),
+	render(t, Options{Medium: ipynb.PageWithoutCode}, code("edited since", ours)).has("!secret", "!call(f)", "boom")
+	render(t, Options{Medium: ipynb.PageWithoutCode}, code(solution, failure("boom", "--> 2 \x1b[31mpanic\x1b[0m(secret  + 162)"),
 		shown("text/html", `undefined<div class="gonb-err-context">secret</div>`))).has("!secret", "boom", "undefined")
 }
 
