@@ -23,6 +23,9 @@ var client struct {
 // Connected reports whether the program runs in a notebook.
 func Connected() bool { return os.Getenv(Env) != "" }
 
+// Takeaway reports whether the kernel is this project's, and not GoNB.
+func Takeaway() bool { return os.Getenv("TAKEAWAY_KERNEL") != "" }
+
 // Send shows r, and returns when the kernel has published it. Without that
 // wait GoNB drops what is in flight when the program ends.
 func Send(r Record) error {
@@ -34,7 +37,7 @@ func Send(r Record) error {
 	if client.err != nil {
 		return client.err
 	}
-	if os.Getenv("TAKEAWAY_KERNEL") == "" {
+	if !Takeaway() {
 		// GoNB reads printed text and displays side by side: let the text win.
 		time.Sleep(2 * time.Millisecond)
 	}

@@ -18,6 +18,13 @@ const (
 	BackEnv = "GONB_PIPE_BACK"
 )
 
+// A control describes itself under ControlMIME. The values that the reader has chosen come in
+// the variable ControlsEnv, as a URL's query.
+const (
+	ControlMIME = "application/vnd.takeaway.control+json"
+	ControlsEnv = "TAKEAWAY_CONTROLS"
+)
+
 // ResultKey, set to true in a Record's Metadata, marks the value of a cell's
 // final expression, which Jupyter shows as an execute_result.
 const ResultKey = "takeaway/result"
@@ -75,5 +82,9 @@ var register = sync.OnceValue(func() (err error) {
 	gob.RegisterName(prefix+"CommValue", commValue{})
 	gob.RegisterName(prefix+"InputRequest", InputRequest{})
 	gob.RegisterName(prefix+"CommSubscription", commSubscription{})
+	// A record may hold the maps that GoNB's library sends, and JSON-like trees.
+	for _, v := range []any{map[string]int{}, map[string]float64{}, map[string]string{}, map[string]any{}, []any{}} {
+		gob.Register(v)
+	}
 	return nil
 })

@@ -25,7 +25,6 @@ func Serve(in io.Reader, back io.Writer, show func(Record), ask func(InputReques
 	if err := register(); err != nil {
 		return err
 	}
-	registerContainers()
 	budget := &io.LimitedReader{R: in}
 	decoder, encoder := gob.NewDecoder(budget), gob.NewEncoder(back)
 	for {
@@ -53,13 +52,5 @@ func Serve(in io.Reader, back io.Writer, show func(Record), ask func(InputReques
 		default:
 			show(r)
 		}
-	}
-}
-
-// registerContainers lets a record hold the maps that GoNB's library sends,
-// and JSON-like trees.
-func registerContainers() {
-	for _, v := range []any{map[string]int{}, map[string]float64{}, map[string]string{}, map[string]any{}, []any{}} {
-		gob.Register(v)
 	}
 }
