@@ -9,28 +9,50 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/takeaway/takeaway/kernel/internal/cache/cachedir"
 )
 
-const requirement = "jupyterlab>=4,<5"
+const (
+	labRequirement     = "jupyterlab>=4,<5"
+	widgetsRequirement = "jupyterlab_widgets>=3,<4" // which draws controls
+)
 
-// routes lists the ways to install JupyterLab into env, best first. Each is a
-// list of commands, and is open if its first program is on PATH.
-func routes(env string) [][][]string {
-	conda := func(program string) [][]string {
-		return [][]string{{program, "create", "--yes", "--prefix", env, "--override-channels", "--channel", "conda-forge", requirement}}
+// A route is a way to install JupyterLab. It is open if its tool is on PATH.
+type route struct {
+	tool   string
+	conda  bool       // it makes conda's kind of environment
+	create [][]string // the commands that make the environment
+	add    []string   // the command that adds the widgets to it
+}
+
+// routes lists the routes to env, best first.
+func routes(env string) []route {
+	conda := func(tool string) route {
+		command := func(verb string, requirements ...string) []string {
+			return append([]string{tool, verb, "--yes", "--prefix", env, "--override-channels", "--channel", "conda-forge"}, requirements...)
+		}
+		return route{tool, true, [][]string{command("create", labRequirement, widgetsRequirement)}, command("install", widgetsRequirement)}
+	}
+	venv := func(create []string, install ...string) route {
+		add := slices.Concat(install, []string{widgetsRequirement})
+		return route{create[0], false, [][]string{create, slices.Concat(add, []string{labRequirement})}, add}
 	}
 	python := filepath.Join(env, "bin", "python")
-	return [][][]string{
+	all := []route{
 		conda("micromamba"),
 		conda("mamba"),
 		conda("conda"),
-		{{"uv", "venv", "--no-project", env}, {"uv", "pip", "install", "--python", python, requirement}},
-		{{"python3", "-m", "venv", env}, {python, "-m", "pip", "install", requirement}},
+		venv([]string{"uv", "venv", "--no-project", env}, "uv", "pip", "install", "--python", python),
+		venv([]string{"python3", "-m", "venv", env}, python, "-m", "pip", "install"),
 	}
+	return slices.DeleteFunc(all, func(r route) bool {
+		_, err := exec.LookPath(r.tool)
+		return err != nil
+	})
 }
 
 const installAdvice = `Install JupyterLab so that jupyter-lab is on PATH, or one of micromamba, mamba, conda, uv,
@@ -65,6 +87,7 @@ func FindJupyter(ctx context.Context, log io.Writer) (Jupyter, error) {
 	jupyter := Jupyter{program: filepath.Join(env, "bin", "jupyter-lab"), private: true}
 	if exists(mark) {
 		if err := jupyter.check(ctx); err == nil || ctx.Err() != nil {
+			addWidgets(ctx, env, log)
 			return jupyter, ctx.Err()
 		}
 		fmt.Fprintf(log, "The private JupyterLab in %s no longer starts.\n", env)
@@ -72,14 +95,11 @@ func FindJupyter(ctx context.Context, log io.Writer) (Jupyter, error) {
 	fmt.Fprintln(log, "There is no JupyterLab on PATH.")
 	var failed []string
 	for _, route := range routes(env) {
-		tool := route[0][0]
-		if _, err := exec.LookPath(tool); err != nil {
-			continue
-		}
+		tool := route.tool
 		fmt.Fprintf(log, "Making a private one with %s, in %s. This happens once, and takes a few minutes.\n", tool, env)
 		err := os.RemoveAll(env)
 		if err == nil {
-			err = runAll(ctx, route, log)
+			err = runAll(ctx, route.create, log)
 		}
 		if err == nil {
 			err = jupyter.check(ctx)
@@ -99,6 +119,20 @@ func FindJupyter(ctx context.Context, log io.Writer) (Jupyter, error) {
 			strings.Join(failed, " or "), installAdvice)
 	}
 	return Jupyter{}, errors.New("found neither JupyterLab nor a way to install it.\n" + installAdvice)
+}
+
+// addWidgets adds the widgets to an environment that lacks them. The lessons run without, so a failure only warns.
+func addWidgets(ctx context.Context, env string, log io.Writer) {
+	if ctx.Err() != nil || exists(filepath.Join(env, "share", "jupyter", "labextensions", "@jupyter-widgets", "jupyterlab-manager")) {
+		return
+	}
+	fmt.Fprintln(log, "Adding jupyterlab_widgets, which draws controls, to the private JupyterLab.")
+	for _, route := range routes(env) {
+		if route.conda == exists(filepath.Join(env, "conda-meta")) && (runAll(ctx, [][]string{route.add}, log) == nil || ctx.Err() != nil) {
+			return
+		}
+	}
+	fmt.Fprintln(log, "That failed, and needs the network. Until a later start can add it, controls keep their first values.")
 }
 
 // runAll runs an installer's commands, with a dot on log every few seconds. Their own

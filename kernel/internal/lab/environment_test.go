@@ -18,6 +18,8 @@ echo "$tool $*" | sed "s|$env|ENV|g" >> "$TAKEAWAY_CACHE/calls"
 mkdir -p "$env/bin"
 echo "chatter of $tool"
 case " $BROKEN " in *" $tool "*) exit 1;; esac
+case " $* " in *" create "*) mkdir "$env/conda-meta";; esac
+case " $* " in *jupyterlab_widgets*) mkdir -p "$env/share/jupyter/labextensions/@jupyter-widgets/jupyterlab-manager";; esac
 case " $* " in
 *" venv "*) cp "$0" "$env/bin/python";;
 *) printf '#!/bin/sh\n' > "$env/bin/jupyter-lab"; chmod +x "$env/bin/jupyter-lab";;
@@ -40,15 +42,15 @@ func machineWith(t *testing.T, tools ...string) (calls func() string) {
 	}
 }
 
-const condaArguments = " create --yes --prefix ENV --override-channels --channel conda-forge jupyterlab>=4,<5\n"
+const condaArguments = " create --yes --prefix ENV --override-channels --channel conda-forge jupyterlab>=4,<5 jupyterlab_widgets>=3,<4\n"
 
 func TestTheFirstRouteThatWorksIsTakenOnce(t *testing.T) {
 	for _, test := range []struct{ tools, broken, want string }{
 		{"jupyter-lab micromamba", "", ""},
 		{"micromamba mamba conda uv python3", "", "micromamba" + condaArguments},
 		{"mamba conda uv", "mamba", "mamba" + condaArguments + "conda" + condaArguments},
-		{"uv python3", "", "uv venv --no-project ENV\nuv pip install --python ENV/bin/python jupyterlab>=4,<5\n"},
-		{"uv python3", "uv", "uv venv --no-project ENV\npython3 -m venv ENV\npython -m pip install jupyterlab>=4,<5\n"},
+		{"uv python3", "", "uv venv --no-project ENV\nuv pip install --python ENV/bin/python jupyterlab_widgets>=3,<4 jupyterlab>=4,<5\n"},
+		{"uv python3", "uv", "uv venv --no-project ENV\npython3 -m venv ENV\npython -m pip install jupyterlab_widgets>=3,<4 jupyterlab>=4,<5\n"},
 	} {
 		calls := machineWith(t, strings.Fields(test.tools)...)
 		t.Setenv("BROKEN", test.broken)
@@ -63,6 +65,33 @@ func TestTheFirstRouteThatWorksIsTakenOnce(t *testing.T) {
 		starts.Wait()
 		if got := calls(); got != test.want {
 			t.Errorf("with %s, the calls were\n%swant\n%s", test.tools, got, test.want)
+		}
+	}
+}
+
+func TestAnOlderEnvironmentGetsTheWidgets(t *testing.T) {
+	for tools, want := range map[string]string{
+		"conda uv":   "conda install --yes --prefix ENV --override-channels --channel conda-forge jupyterlab_widgets>=3,<4\n",
+		"uv python3": "uv pip install --python ENV/bin/python jupyterlab_widgets>=3,<4\n",
+	} {
+		calls := machineWith(t, strings.Fields(tools)...)
+		start := func(broken string) (made, log string) {
+			t.Setenv("BROKEN", broken)
+			before, out := calls(), new(strings.Builder)
+			if _, err := FindJupyter(t.Context(), out); err != nil {
+				t.Fatal(err)
+			}
+			return strings.TrimPrefix(calls(), before), out.String()
+		}
+		start("")
+		os.RemoveAll(filepath.Join(os.Getenv("TAKEAWAY_CACHE"), "jupyterlab", "env", "share"))
+		if made, log := start(tools + " python"); strings.Contains(made, "create") || !strings.Contains(log, "keep their first values") {
+			t.Errorf("offline with %s, the calls were\n%sand the log\n%s", tools, made, log)
+		}
+		for _, want := range []string{want, ""} {
+			if made, _ := start(""); made != want {
+				t.Errorf("with %s, the calls were\n%swant\n%s", tools, made, want)
+			}
 		}
 	}
 }

@@ -104,7 +104,7 @@ func (o Options) flags() []string {
 	add(o.Dir, "ServerApp.root_dir", "notebook-dir")
 	add("/"+o.page(), "LabApp.default_url")
 	add("True", "LabApp.expose_app_in_browser", "expose-app-in-browser") // by which a question saves its answer in the notebook
-	for _, app := range []string{"ServerApp", "LabApp"} { // even their warnings are routine, and would bury the address
+	for _, app := range []string{"ServerApp", "LabApp"} {                // even their warnings are routine, and would bury the address
 		add("ERROR", app+".log_level", "Application.log_level", "log-level", "debug")
 	}
 	if os.Geteuid() == 0 {

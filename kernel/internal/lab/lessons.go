@@ -49,7 +49,8 @@ func fingerprint(notebook *ipynb.Notebook) string {
 }
 
 // CopyLessons brings dir up to date with the notebooks in lessons, and never loses
-// a file of the user's. If dir had none of them, it returns the first one's name.
+// a file of the user's. It leaves alone a folder that holds other work. If it gives
+// dir all the lessons, it returns the first one's name.
 func CopyLessons(ctx context.Context, lessons fs.FS, dir string, log io.Writer) (first string, err error) {
 	if err = os.MkdirAll(dir, 0o777); err == nil {
 		err = unix.Access(dir, unix.W_OK)
@@ -72,6 +73,10 @@ func CopyLessons(ctx context.Context, lessons fs.FS, dir string, log io.Writer) 
 	if err != nil {
 		return "", err
 	}
+	if !forLessons(dir, names) {
+		fmt.Fprintf(log, "%s holds your own files, so the lessons are not copied there. For them, name a new folder.\n", dir)
+		return "", nil
+	}
 	var added []string
 	for _, name := range names {
 		lesson, err := fs.ReadFile(lessons, name)
@@ -93,6 +98,28 @@ func CopyLessons(ctx context.Context, lessons fs.FS, dir string, log io.Writer) 
 		first = added[0]
 	}
 	return first, nil
+}
+
+// forLessons reports whether dir is empty, but for hidden files, or is already the lessons' folder.
+// One that has had them stops being so when only other notebooks are left.
+func forLessons(dir string, lessons []string) bool {
+	entries, _ := os.ReadDir(dir)
+	visible, ours, others := 0, 0, 0
+	for _, entry := range entries {
+		switch name := entry.Name(); {
+		case strings.HasPrefix(name, "."):
+			continue
+		case slices.Contains(lessons, name):
+			ours++
+		case strings.HasSuffix(name, ".ipynb"):
+			others++
+		}
+		visible++
+	}
+	if exists(filepath.Join(dir, ledgerFile)) {
+		return ours > 0 || others == 0
+	}
+	return visible == 0 || ours > others
 }
 
 // readLedger takes a missing or damaged ledger for an empty one. That is safe:
@@ -120,9 +147,10 @@ func (l *ledger) give(path string, lesson []byte, log io.Writer) error {
 	if err != nil {
 		return fmt.Errorf("the built-in lesson %s: %w", name, err)
 	}
-	current, theirs := fingerprint(notebook), ""
+	current, theirs, answered := fingerprint(notebook), "", false
 	if notebook, err := ipynb.ReadFile(path); err == nil {
 		theirs = fingerprint(notebook)
+		answered = slices.ContainsFunc(notebook.Cells, func(cell *ipynb.Cell) bool { return cell.Metadata()["takeaway-answers"] != nil })
 	}
 	alreadyGiven := slices.Contains(l.Given[name], current)
 
@@ -130,7 +158,7 @@ func (l *ledger) give(path string, lesson []byte, log io.Writer) error {
 	case !exists(path):
 		err = atomicfile.Write(path, lesson, 0o666)
 	case theirs == current:
-	case slices.Contains(l.Given[name], theirs):
+	case slices.Contains(l.Given[name], theirs) && !answered:
 		err = refresh(path, lesson, log)
 	case !alreadyGiven:
 		beside := previous.Unused(strings.TrimSuffix(path, ".ipynb") + ".new.ipynb")

@@ -82,7 +82,8 @@ func TestLessonsThatWereOnlyRunAreRefreshed(t *testing.T) {
 }
 
 func TestEditedLessonsAreKeptAndGetTheNewVersionOnce(t *testing.T) {
-	for _, mine := range []string{ran("my own"), strings.Replace(ran("v1"), `"tags": []`, `"tags": ["hide-input"]`, 1), "{ damaged"} {
+	answered := strings.Replace(ran("v1"), `"tags": []`, `"takeaway-answers": {"version": 1, "answers": {"a 1": {"text": "162"}}}`, 1)
+	for _, mine := range []string{ran("my own"), answered, strings.Replace(ran("v1"), `"tags": []`, `"tags": ["hide-input"]`, 1), "{ damaged"} {
 		f := newFolder(t)
 		f.start("v1")
 		f.save("a.ipynb", mine)
@@ -105,6 +106,27 @@ func TestADeletedLessonComesBack(t *testing.T) {
 	os.Remove(filepath.Join(f.dir, "a.ipynb"))
 	f.start("v1")
 	f.holds(files{"a.ipynb": lesson("v1")})
+}
+
+func TestAFolderOfOnesOwnIsLeftAlone(t *testing.T) {
+	for _, name := range []string{"mine.ipynb", "data.csv"} {
+		f := folder{t, t.TempDir()}
+		f.save(name, "mine")
+		if first := f.start("v1"); first != "" || exists(filepath.Join(f.dir, ledgerFile)) {
+			t.Errorf("it opens at %q, or has a ledger", first)
+		}
+		f.holds(files{name: "mine"})
+	}
+
+	f := folder{t, t.TempDir()}
+	f.save(".DS_Store", "")
+	f.start("v1")
+	f.save("mine.ipynb", "mine")
+	f.start("v2")
+	f.holds(files{".DS_Store": "", "mine.ipynb": "mine", "a.ipynb": lesson("v2"), "previous/a.ipynb": lesson("v1")})
+	os.Remove(filepath.Join(f.dir, "a.ipynb"))
+	f.start("v3")
+	f.holds(files{".DS_Store": "", "mine.ipynb": "mine", "previous/a.ipynb": lesson("v1")})
 }
 
 func TestLedgers(t *testing.T) {

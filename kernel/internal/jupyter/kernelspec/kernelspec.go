@@ -66,7 +66,7 @@ func Write(dir, program string) error {
 		"argv":           []string{program, "kernel", "-f", "{connection_file}"},
 		"display_name":   "Go (takeaway)",
 		"language":       "go",
-		"interrupt_mode": "signal",
+		"interrupt_mode": "message", // else VS Code signals a cell's children too, and the cell may go on
 	}
 	// A server started by a desktop or a service manager seldom has Go on its PATH.
 	if path, err := exec.LookPath("go"); err == nil {
