@@ -29,8 +29,19 @@ const (
 	MathJax = "mathjax-3.2.2"
 )
 
-// builds names the folder of each package from which its files come.
-var builds = map[string]string{ECharts: "dist", MathJax: "es5"}
+// Licences names, for each library, the pinned files whose text must go wherever it does.
+var Licences = map[string][]string{
+	ECharts: {ECharts + "/LICENSE", ECharts + "/NOTICE", ECharts + "/licenses/LICENSE-d3"},
+	MathJax: {MathJax + "/LICENSE"},
+}
+
+// inPackage returns the path of a library's file in its npm package.
+func inPackage(library, file string) string {
+	if slices.Contains(Licences[library], library+"/"+file) {
+		return file
+	}
+	return map[string]string{ECharts: "dist/", MathJax: "es5/"}[library] + file
+}
 
 // EChartsScript is the file that draws charts.
 const EChartsScript = ECharts + "/echarts.min.js"

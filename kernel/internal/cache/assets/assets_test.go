@@ -194,4 +194,11 @@ func TestEveryPinnedFileBelongsToALibrary(t *testing.T) {
 	if echarts == 0 || mathjax == 0 || echarts+mathjax != len(c.sums) {
 		t.Errorf("of %d pinned files, %d are ECharts' and %d MathJax's", len(c.sums), echarts, mathjax)
 	}
+	for library, names := range Licences {
+		for _, name := range names {
+			if file := strings.TrimPrefix(name, library+"/"); c.sums[name] == "" || inPackage(library, file) != file {
+				t.Errorf("%s is not pinned, or is sought at %s", name, inPackage(library, file))
+			}
+		}
+	}
 }

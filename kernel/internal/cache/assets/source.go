@@ -55,7 +55,7 @@ func npmSpec(library string) string { return strings.Replace(library, "-", "@", 
 func cdn(base, advice string) source {
 	base = strings.TrimSuffix(base, "/")
 	return source{how: "from " + base, advice: advice, fetch: oneByOne(func(ctx context.Context, library, file string) ([]byte, error) {
-		return download(ctx, base+"/"+npmSpec(library)+"/"+builds[library]+"/"+file)
+		return download(ctx, base+"/"+npmSpec(library)+"/"+inPackage(library, file))
 	})}
 }
 
@@ -114,10 +114,10 @@ func npmPack(ctx context.Context, library string, files []string) (map[string][]
 		return nil, err
 	}
 	defer archive.Close()
-	return extract(archive, "package/"+builds[library]+"/", files)
+	return extract(archive, library, files)
 }
 
-func extract(archive io.Reader, folder string, files []string) (map[string][]byte, error) {
+func extract(archive io.Reader, library string, files []string) (map[string][]byte, error) {
 	inflated, err := gzip.NewReader(archive)
 	if err != nil {
 		return nil, err
@@ -131,8 +131,8 @@ func extract(archive io.Reader, folder string, files []string) (map[string][]byt
 		if err != nil {
 			return nil, err
 		}
-		if file, ok := strings.CutPrefix(header.Name, folder); ok && slices.Contains(files, file) {
-			if contents[file], err = io.ReadAll(io.LimitReader(entries, maxFileSize)); err != nil {
+		if i := slices.IndexFunc(files, func(file string) bool { return header.Name == "package/"+inPackage(library, file) }); i >= 0 {
+			if contents[files[i]], err = io.ReadAll(io.LimitReader(entries, maxFileSize)); err != nil {
 				return nil, err
 			}
 		}
