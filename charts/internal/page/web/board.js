@@ -329,6 +329,7 @@ class Board {
       turn: this.turn,
       winner: this.winner,
     });
+    root.toggleAttribute("data-finished", this.turn === "over");
 
     const stop = /** @type {HTMLElement | null} */ (
       (this.listed ? this.choices : table).querySelector('.takeaway-move[tabindex="0"]')

@@ -1,6 +1,7 @@
 // What every figure needs: its data, its theme, and its keys.
 
-import { element, inflate } from "./dom.js";
+import { element, inflate, once } from "./dom.js";
+import { keepQuestionsFolded } from "./folds.js";
 
 const prefersDark = matchMedia("(prefers-color-scheme: dark)");
 
@@ -95,29 +96,31 @@ function keepKeys(body) {
     const cell = /** @type {HTMLElement | null} */ (body.closest(".jp-Cell"));
     if (event.key === "Escape") cell?.focus();
     if (!runs) return;
+    if (!cell && event.target instanceof HTMLTextAreaElement) return; // it is a new line
     event.preventDefault(); // or the key would press the focused button
-    // To run a question's cell again would wipe the answer. Once that is right, the key only moves on.
-    const box = /** @type {HTMLElement | null} */ (body.closest("[data-box]"));
-    if (box && box.dataset.verdict !== "right") return;
+    // In a question the key checks the answer. Once that is right, or if there is none, it moves on.
+    const box = /** @type {BoxRoot | null} */ (body.closest("[data-box]"));
+    if (box?.box?.text() && !box.hasAttribute("data-finished")) return;
     cell?.focus(); // JupyterLab heeds a key only on the cell itself
     cell?.dispatchEvent(new KeyboardEvent("keydown", box ? { key: "ArrowDown", keyCode: 40, bubbles: true } : event));
   });
 }
 
 /**
- * JupyterLab unfolds a cell at a click, which is also how a student selects it to run it. For a folded
- * cell that starts "// Question", and so holds an answer, the click now only selects; the bar at its
- * left still unfolds it. A question's own script would come too late, so every figure does this.
+ * Each figure's styles hold only within the figures that bring them. The sheets of those that were
+ * saved without such a scope would reach ours, so they are kept out of every scope as they arrive.
  */
-function keepQuestionsFolded() {
-  if (document.documentElement.hasAttribute("data-takeaway-folds")) return;
-  document.documentElement.toggleAttribute("data-takeaway-folds");
-  /** @param {Event} event */
-  const hold = (event) => {
-    const folded = event.target instanceof Element && event.target.closest(".jp-InputPlaceholder");
-    if (folded && /^\s*\/\/ Question\b/.test(folded.textContent ?? "")) event.stopPropagation();
+function confineUnscopedStyles() {
+  if (!once("confines")) return;
+  const outside = ":where(:not([data-scope], [data-scope] *))";
+  const confine = () => {
+    for (const sheet of document.querySelectorAll('style[data-takeaway-once^="style-"]')) {
+      const rules = sheet.textContent ?? "";
+      if (!rules.includes(outside)) sheet.textContent = rules.replace(/\.takeaway[\w-]*/g, "$&" + outside);
+    }
   };
-  for (const type of ["click", "dblclick"]) document.addEventListener(type, hold, true);
+  document.addEventListener("load", ({ target }) => target instanceof HTMLStyleElement && confine(), true);
+  confine();
 }
 
 /**
@@ -139,6 +142,7 @@ export async function startFigure(root, mount) {
   // A copy of a live figure brings along what was built for the original.
   for (const old of root.querySelectorAll(".takeaway-body, .takeaway-ruler, .takeaway-problem")) old.remove();
   root.dataset.state = "loading";
+  confineUnscopedStyles();
   applyTheme(root);
   const body = element("div", "body");
   root.append(body);

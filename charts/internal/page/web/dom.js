@@ -68,6 +68,15 @@ export function plural(count, noun) {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 
+/**
+ * Is true the first time that any of a page's scripts asks, of whatever bundle or version.
+ * @param {string} task
+ */
+export function once(task) {
+  const [page, name] = [document.documentElement, "data-takeaway-" + task];
+  return !page.hasAttribute(name) && page.toggleAttribute(name);
+}
+
 /** @param {string} base64 of gzip */
 export function inflate(base64) {
   const binary = atob(base64);

@@ -6,8 +6,11 @@
 package figure
 
 import (
+	"compress/gzip"
+	"encoding/base64"
 	"encoding/json"
 	"errors"
+	"io"
 	"slices"
 	"strings"
 
@@ -21,6 +24,7 @@ const (
 	dataAttribute = "data-figure"
 	keyClass      = "takeaway-key"
 	version       = 1
+	maxBytes      = 48 << 20 // of a figure's data, as in package charts
 )
 
 // AnswersKey names the metadata in which a cell keeps what was entered in its boxes in JupyterLab.
@@ -66,6 +70,35 @@ func (f Figure) Set(name, value string) {
 	f.output.Data["text/html"] = d.source()
 }
 
+// Data returns, as JSON, what the figure is built from, and a box's key if it has one.
+func (f Figure) Data() (spec, key []byte, err error) {
+	root := parse(f.output).roots[f.index]
+	if spec, err = dataIn(root, "takeaway-data"); err == nil {
+		key, err = dataIn(root, keyClass)
+	}
+	return spec, key, err
+}
+
+// dataIn reads a figure's script of that class, which holds JSON: plain, or gzipped and in base64.
+func dataIn(root *html.Node, class string) ([]byte, error) {
+	for _, script := range withClass(root, class) {
+		if script.FirstChild == nil {
+			continue
+		}
+		switch text := script.FirstChild.Data; attribute(script, "type") {
+		case "application/json":
+			return []byte(text), nil
+		case "application/gzip":
+			unpacked, err := gzip.NewReader(base64.NewDecoder(base64.StdEncoding, strings.NewReader(text)))
+			if err != nil {
+				return nil, err
+			}
+			return io.ReadAll(io.LimitReader(unpacked, maxBytes))
+		}
+	}
+	return nil, nil
+}
+
 // RemoveKeys takes all that judges an answer or gives it away out of an output's boxes, which then only
 // record. Of such an output no other form than the HTML is kept, since any might show an answer.
 func RemoveKeys(output *ipynb.Output) error {
@@ -79,7 +112,7 @@ func RemoveKeys(output *ipynb.Output) error {
 	for _, key := range withClass(d.fragment, keyClass) {
 		key.Parent.RemoveChild(key)
 	}
-	output.Data = ipynb.Bundle{"text/html": d.source()}
+	output.Data, output.Metadata = ipynb.Bundle{"text/html": d.source()}, nil
 	return nil
 }
 

@@ -1,12 +1,29 @@
 // What all kinds of question share: the verdict, the hints, and root.box, through which a page's own
 // scripts use a box. docs/questions.md describes that.
 
+import { keepAnswers } from "../answers.js";
 import { follow, startFigure, unpack } from "../core.js";
 import { button, element } from "../dom.js";
 import { kindOf } from "./kinds.js";
+import { proseKind, written } from "./prose.js";
 import { typeset } from "./typeset.js";
 
 const headlines = { right: "Right!", wrong: "Not yet.", close: "Close.", unread: "", recorded: "Recorded." };
+
+/**
+ * Shift+Enter runs a cell and selects the next, which would take what is typed for the answer as
+ * commands. So the first unfinished box of that cell takes the focus, unless the reader has gone elsewhere.
+ * @param {HTMLElement} root
+ */
+function takeFocus(root) {
+  const [cell, focused] = [root.closest(".jp-Cell"), document.activeElement];
+  const active = focused?.closest(".jp-Cell.jp-mod-active");
+  if (!cell || !active || cell.querySelector("[data-box]:not([data-finished])") !== root) return;
+  const index = (/** @type {Element} */ of) => Number(of.getAttribute("data-windowed-list-index"));
+  const near = cell.parentElement === active.parentElement && [0, 1].includes(index(active) - index(cell));
+  const idle = focused === active || (focused?.matches(".cm-content") && !focused.textContent); // a new last cell
+  if (near && idle) /** @type {HTMLElement | null} */ (root.querySelector("input, textarea, .takeaway-pick"))?.focus();
+}
 
 /**
  * @param {HTMLElement} root
@@ -17,7 +34,8 @@ async function mountBox(root, body, spec) {
   const keyElement = root.querySelector(":scope > .takeaway-key");
   /** @type {QuestionKey | null} */
   const key = keyElement && (await unpack(keyElement));
-  const kind = kindOf(root.dataset.kind ?? "", spec, key);
+  const prose = root.dataset.kind === "prose";
+  const kind = prose ? proseKind(spec) : kindOf(root.dataset.kind ?? "", spec, key);
   const { hints = [], explanation = "" } = key ?? {};
 
   const status = element("div", "status", [], { role: "status" });
@@ -39,7 +57,8 @@ async function mountBox(root, body, spec) {
   const check = (byReader) => {
     const outcome = kind.judge(field.text());
     const { verdict, headline = headlines[verdict], message, remark, picture } = outcome;
-    const remarks = [remark, hintFor(outcome), verdict === "right" && explanation].flatMap((text) =>
+    const finished = root.toggleAttribute("data-finished", verdict === "right" || verdict === "recorded");
+    const remarks = [remark, hintFor(outcome), finished && explanation].flatMap((text) =>
       text ? [" ", element("span", "remark", typeset(text))] : [],
     );
     root.dataset.verdict = verdict;
@@ -48,7 +67,8 @@ async function mountBox(root, body, spec) {
   };
   // A verdict is on what was typed then. Its counterexample and hint stay in view.
   const edited = () => {
-    if (root.dataset.verdict === "right" || root.dataset.verdict === "recorded") status.replaceChildren();
+    if (root.hasAttribute("data-finished")) status.replaceChildren();
+    root.removeAttribute("data-finished");
     root.dataset.verdict = "";
     field.mark?.(undefined, false);
   };
@@ -64,7 +84,7 @@ async function mountBox(root, body, spec) {
   };
 
   const checkByReader = announced(() => check(true));
-  const submit = button("check", key ? "Check" : "Record", checkByReader);
+  const submit = button("check", prose ? "Done" : key ? "Check" : "Record", checkByReader);
   submit.classList.add("takeaway-primary");
   const field = kind.field({ question: spec.question, submit, check: checkByReader, edited: announced(edited) });
   const revealed = element("div", "revealed");
@@ -73,7 +93,7 @@ async function mountBox(root, body, spec) {
 
   const box = {
     question: spec.question,
-    judges: Boolean(key),
+    judges: Boolean(key) && !prose,
     text: field.text,
     /** @param {string} text */
     restore(text, checked = true) {
@@ -88,9 +108,11 @@ async function mountBox(root, body, spec) {
       const { verdict, read, message, remark = "" } = kind.judge(text);
       return { verdict, read, message: `${message} ${remark}`.trim() };
     },
+    /** @param {string} text */
+    show: (text) => (prose ? written(text) : new Text(text)),
     model: () => kind.model,
     reveal() {
-      if (key)
+      if (box.judges || explanation)
         revealed.replaceChildren(
           element("b", "", ["Answer:"]),
           " ",
@@ -99,7 +121,9 @@ async function mountBox(root, body, spec) {
         );
     },
   };
+  keepAnswers();
   Object.assign(root, { box }).dispatchEvent(new Event("takeaway-ready", { bubbles: true }));
+  takeFocus(root);
 }
 
 /** @param {HTMLElement} root */
