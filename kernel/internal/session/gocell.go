@@ -30,7 +30,7 @@ func (x *execution) runGo(ctx context.Context) error {
 		return x.commandError(*x.exec, err)
 	}
 	plan, err := x.short.Plan(x.program, x.cell, options, environment{catalog, tools, &x.checker, ctx})
-	if err != nil {
+	if x.plan = plan; err != nil {
 		return x.placed(err)
 	}
 	x.planned = plan.Program
@@ -45,6 +45,12 @@ func (x *execution) runGo(ctx context.Context) error {
 		return err
 	}
 	x.built = true
+	if x.request.BuildOnly {
+		if !plan.Short {
+			x.program, x.short.Store = plan.Program, plan.Store
+		}
+		return nil
+	}
 	x.fetchImports(ctx, tools, job.Imports)
 	if name := x.cell.Package; name != "" && name != "main" {
 		x.note(fmt.Sprintf("The line package %s is passed over: what a cell declares is part of package main, and is used with no %[1]s. before it.", name))

@@ -9,6 +9,7 @@ import (
 	"github.com/takeaway/takeaway/kernel/internal/host"
 	"github.com/takeaway/takeaway/kernel/internal/session/assist"
 	"github.com/takeaway/takeaway/kernel/internal/session/cell"
+	"github.com/takeaway/takeaway/kernel/internal/session/keep"
 	"github.com/takeaway/takeaway/kernel/internal/session/output"
 	"github.com/takeaway/takeaway/kernel/internal/session/program"
 	"github.com/takeaway/takeaway/kernel/internal/session/traceback"
@@ -24,6 +25,7 @@ type Session struct {
 	cells    traceback.Cells
 	displays map[string]bool // the display IDs seen
 	settings host.Settings
+	plan     *keep.Plan // of the latest cell
 }
 
 // memory is what cells have declared. A copy of it is a snapshot.
@@ -43,6 +45,25 @@ func (s *Session) Close() error { return s.host.Close() }
 // Tools returns the host's tools, as the cells have set them.
 func (s *Session) Tools(ctx context.Context) (host.Tools, error) {
 	return s.host.Tools(ctx, s.settings, nil)
+}
+
+// Plan returns the latest cell's plan, whose Flow tells what the cell used and what it provides.
+// It is nil if the cell had no Go code, or failed before that was read.
+func (s *Session) Plan() *keep.Plan { return s.plan }
+
+// A Snapshot is all that cells have left in a session, but for files.
+type Snapshot struct {
+	memory
+	settings host.Settings
+}
+
+// Snapshot returns the session's present state.
+func (s *Session) Snapshot() Snapshot { return Snapshot{s.memory, s.settings} }
+
+// Restore takes the session back to a snapshot. The caller must put back the host's scratch folder as it then was.
+func (s *Session) Restore(to Snapshot) {
+	s.memory, s.settings = to.memory, to.settings
+	clear(s.displays)
 }
 
 // An execution is one run of one cell.
@@ -72,12 +93,13 @@ type execution struct {
 func (s *Session) Execute(ctx context.Context, r Request, sink Sink) error {
 	source := cell.NewSource(r.Source)
 	s.cells.Add(source, r.Number, s.program)
+	s.plan = nil
 	x := &execution{Session: s, request: r, sink: sink, out: output.New(sink, s.cells.Number, s.displays), before: s.memory}
 	err := errors.Join(x.run(ctx, source), x.out.Close())
 	if err == nil {
 		return nil
 	}
-	if !x.built {
+	if !x.built || context.Cause(ctx) == ErrOutdated {
 		s.memory = x.before
 	}
 	var e *traceback.Error
@@ -107,6 +129,9 @@ func (x *execution) run(ctx context.Context, source *cell.Source) (err error) {
 		}
 	}
 	for _, c := range x.cell.Commands {
+		if x.request.BuildOnly && (c.Name[0] == '!' || c.TakesCell() || c.Name == "%capture") {
+			continue
+		}
 		if err := commands[c.Name].run(x, ctx, c); err != nil {
 			return x.commandError(c, err)
 		}

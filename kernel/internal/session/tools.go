@@ -14,7 +14,7 @@ import (
 
 // news shows the toolchain's progress. It is no part of what the cell prints, and no error.
 func (x *execution) news(text string) {
-	x.out.Display(output.Display{Data: map[string]any{"text/plain": text}})
+	x.out.Display(output.Display{Data: map[string]any{"text/plain": text}, Metadata: map[string]any{NewsKey: true}})
 }
 
 // fetchImports gets the packages that the cell imports and its build did not need,
