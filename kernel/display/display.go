@@ -28,8 +28,9 @@ var (
 	ask       = pipe.Ask
 )
 
-// Show shows each value in turn: a [Figure] or [Table] as HTML, a *big.Rat as a typeset fraction, and
-// anything else as text, with big numbers in full and huge values abbreviated. A value may choose its
+// Show shows each value in turn: a [Figure] or [Table] as HTML, a *big.Rat as a typeset fraction, and a
+// gonum plot as a drawing. A slice of structs or of rows, a map of over 12 entries, and a matrix with the
+// methods Dims and At are tables. Anything else is text, with big numbers in full and huge values abbreviated. A value may choose its
 // form with a method HTML() string, SVG() string, PNG() []byte, JPEG() []byte, Format or String.
 // On takeaway's kernel it also draws an image.Image, and a go-echarts chart or page.
 //
@@ -111,7 +112,3 @@ func publish(record pipe.Record) {
 		panic(fmt.Errorf("display: %w", err))
 	}
 }
-
-// asText opens an element whose content the notebook's maths typesetter leaves alone, so that a
-// dollar sign stays one. The caller ends the tag.
-const asText = `<div class="mathjax_ignore tex2jax_ignore"`

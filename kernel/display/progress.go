@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/takeaway/takeaway/kernel/internal/incell/bundle"
 	"github.com/takeaway/takeaway/kernel/internal/incell/pipe"
 )
 
@@ -107,6 +108,6 @@ func (p *Progress) publish(percent int, status string) {
 func (p *Progress) bar(value, status string) map[string]any {
 	text := p.label + ": " + status
 	bar := fmt.Sprintf(`%s><label><progress max="100"%s style="width:14em;max-width:40%%;vertical-align:middle"></progress> %s</label></div>`,
-		asText, value, html.EscapeString(text))
+		bundle.AsText, value, html.EscapeString(text))
 	return map[string]any{"text/html": bar, "text/plain": text}
 }

@@ -53,6 +53,9 @@ var commands = map[string]command{
 	"%remove": {"NAME...", 1, many, (*execution).remove},
 	"%reset":  {"[go.mod]", 0, 1, (*execution).reset},
 
+	"?":        {"", 0, 0, (*execution).describe},
+	"%%time":   {"", 0, 0, (*execution).timeCell},
+	"%fmt":     {"", 0, 0, (*execution).format},
 	"%help":    {"", 0, 0, (*execution).help},
 	"%version": {"", 0, 0, (*execution).pass},
 }

@@ -5,6 +5,8 @@ import (
 	"context"
 	"go/token"
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
@@ -30,7 +32,10 @@ func (s *Session) Complete(ctx context.Context, text string, cursor int) Complet
 	draft += cell.Normalize(text[cursor:])
 
 	var matches []assist.Match
-	if c, ok := cell.CommandAt(cell.NewSource(draft), at); !ok {
+	if path, ok := cell.StringAt(cell.NewSource(draft), at); ok {
+		folder, name := filepath.Split(path)
+		start, matches = cursor-len(name), s.filesIn(folder, strings.HasPrefix(name, "."))
+	} else if c, ok := cell.CommandAt(cell.NewSource(draft), at); !ok {
 		matches = s.completeGo(ctx, draft, at)
 	} else if c.Name == "%rm" || c.Name == "%remove" {
 		matches = s.remembered()
@@ -45,6 +50,21 @@ func (s *Session) Complete(ctx context.Context, text string, cursor int) Complet
 	})
 	slices.SortStableFunc(matches, func(a, b assist.Match) int { return cmp.Compare(a.Text, b.Text) })
 	return Completion{start, slices.CompactFunc(matches, func(a, b assist.Match) bool { return a.Text == b.Text })}
+}
+
+// filesIn lists a folder as a cell's program would name it.
+func (s *Session) filesIn(folder string, hiddenToo bool) (matches []assist.Match) {
+	entries, _ := os.ReadDir(s.abs(folder))
+	for _, entry := range entries {
+		name := entry.Name()
+		if entry.IsDir() {
+			name += "/"
+		}
+		if hiddenToo || name[0] != '.' {
+			matches = append(matches, assist.Match{Text: name, Kind: "path"})
+		}
+	}
+	return matches
 }
 
 func (s *Session) completeGo(ctx context.Context, text string, cursor int) (matches []assist.Match) {
@@ -114,7 +134,7 @@ func (s *Session) Inspect(ctx context.Context, text string, cursor int) string {
 // helpOn returns the row of the help page that tells of a command.
 func helpOn(name string) string {
 	for line := range strings.Lines(helpText) {
-		if columns := strings.Split(line, "|"); len(columns) == 4 && (strings.Contains(columns[1], "`"+name+"`") || strings.Contains(columns[1], "`"+name+" ")) {
+		if columns := strings.Split(line, "|"); len(columns) == 4 && (strings.Contains(columns[1], "`"+name+"`") || strings.Contains(columns[1], "`"+name+" ") || strings.Contains(columns[1], "`NAME"+name)) {
 			return strings.ReplaceAll(strings.TrimSpace(columns[1])+"\n\n"+strings.TrimSpace(columns[2]), "`", "")
 		}
 	}

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/takeaway/takeaway/kernel/internal/session/traceback"
 )
 
 const typingSetUp = `import str "strings"
@@ -129,5 +131,46 @@ func TestHelpTellsOfEveryCommand(t *testing.T) {
 		if helpOn(name) == "" {
 			t.Errorf("help.md lacks %s", name)
 		}
+	}
+}
+
+func TestCompleteFileNames(t *testing.T) {
+	t.Parallel()
+	b := newBook(t)
+	for _, name := range []string{"data/rides 2025.csv", "data/.hidden", "dates.txt"} {
+		b.write(name, "")
+	}
+	for typed, want := range map[string]string{
+		`os.Open("da‸`:                    `os.Open("data/ os.Open("dates.txt`,
+		"%%\nos.Open(\"data/‸\")":         "%%\nos.Open(\"data/rides 2025.csv",
+		"!echo \"\nf(`data/rides 2‸`, 1)": "!echo \"\nf(`data/rides 2025.csv",
+		`f("data/.‸`:                      `f("data/.hidden`,
+		`f("x", dates‸`:                   "",
+	} {
+		text, cursor := cursorIn(typed)
+		found := b.Complete(t.Context(), text, cursor)
+		var got []string
+		for _, m := range found.Matches {
+			got = append(got, text[:found.Start]+m.Text)
+		}
+		if strings.Join(got, " ") != want {
+			t.Errorf("%q gives %q, want %q", typed, got, want)
+		}
+	}
+}
+
+type rewritten struct {
+	*book
+	text string
+}
+
+func (r *rewritten) Rewrite(text string) { r.text = text }
+
+func TestFmtRewritesTheCellAndRunsThat(t *testing.T) {
+	t.Parallel()
+	r := &rewritten{book: newBook(t)}
+	err := r.Execute(t.Context(), Request{Source: "%fmt\n\n\nx:=1\nx=missing", Number: 1}, r)
+	if r.text != "x := 1\nx = missing" || err == nil || !strings.Contains(strings.Join(err.(*traceback.Error).Traceback, ""), "line 2") {
+		t.Errorf("the cell became %q, and gave %#v", r.text, err)
 	}
 }

@@ -34,7 +34,7 @@ var errBareChart = errors.New(`here a go-echarts chart needs a wrapper: display.
 	`Both packages are named charts, so import go-echarts' under another name: import echarts "github.com/go-echarts/go-echarts/v2/charts"`)
 
 // Of returns the MIME bundle of value. It always holds text/plain (see [Text]). A method named
-// HTML, SVG, PNG or JPEG adds that form, and a fraction adds text/latex. The error is that of
+// HTML, SVG, PNG or JPEG adds that form, a fraction adds text/latex, and data is a table. The error is that of
 // a figure that cannot be drawn.
 func Of(value any) (map[string]any, error) {
 	v := reflect.ValueOf(value)
@@ -48,6 +48,12 @@ func Of(value any) (map[string]any, error) {
 			break
 		}
 		if adapted, ok := adapt(rich); ok {
+			value = adapted
+			mime, content, err = ownForm(adapted)
+		}
+	}
+	if mime == "" && v.IsValid() {
+		if adapted := asData(reflect.ValueOf(rich)); adapted != nil {
 			value = adapted
 			mime, content, err = ownForm(adapted)
 		}
@@ -73,6 +79,9 @@ func ownForm(value any) (mime string, content any, err error) {
 		return "text/html", content, err
 	case interface{ HTML() string }:
 		return "text/html", v.HTML(), nil
+	case gonumPlot:
+		content, err = v.svg()
+		return "image/svg+xml", content, err
 	case interface{ SVG() string }:
 		return "image/svg+xml", v.SVG(), nil
 	case interface{ PNG() ([]byte, error) }:

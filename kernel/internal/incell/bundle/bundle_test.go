@@ -57,7 +57,7 @@ func TestText(t *testing.T) {
 		{loop, `map["self":<cycle>]`},
 		{nest, "[<cycle>]"},
 		{itself, "&<cycle>"},
-		{[]*list{shared, shared}, "[&{n:<nil> next:<nil>} &{n:<nil> next:<nil>}]"},
+		{[]any{shared, shared}, "[&{n:<nil> next:<nil>} &{n:<nil> next:<nil>}]"},
 		{[]any{make(chan int), math.Abs}, "[chan int func(float64) float64]"},
 		{broken{}, "<printing this *bundle.broken panicked: no>"},
 	} {

@@ -19,20 +19,25 @@ const (
 	maxDepth    = 24        // of values inside values
 	maxBytes    = 50_000    // of one string; no further element starts once the text is this long
 	maxDigits   = 2_000_000 // of one integer
-	maxSorted   = 200_000   // keys of a map; a larger one shows whichever keys come first
 )
 
 // Text returns value much as fmt's %+v prints it, but it follows pointers, stops at cycles, quotes
 // the strings inside other values, writes big numbers in full and abbreviates huge values.
-func Text(value any) string {
-	p := printer{open: map[reference]bool{}}
-	p.value(reflect.ValueOf(value), 0)
+func Text(value any) string { return roundedText(reflect.ValueOf(value), allDigits) }
+
+// allDigits is enough to tell any two floats apart.
+const allDigits = 17
+
+func roundedText(v reflect.Value, digits int) string {
+	p := printer{digits: digits, open: map[reference]bool{}}
+	p.value(v, 0)
 	return strings.ToValidUTF8(p.String(), "\uFFFD")
 }
 
 type printer struct {
 	strings.Builder
-	open map[reference]bool // the pointers, maps and slices that enclose the current value
+	digits int                // of a float
+	open   map[reference]bool // the pointers, maps and slices that enclose the current value
 }
 
 type reference struct {
@@ -67,7 +72,7 @@ func (p *printer) value(v reflect.Value, depth int) {
 		}
 		p.WriteString(head + rest)
 	case reflect.Float32, reflect.Float64:
-		p.WriteString(floatText(v.Float(), v.Type().Bits()))
+		p.WriteString(floatText(v.Float(), v.Type().Bits(), p.digits))
 	case reflect.Func, reflect.Chan:
 		p.WriteString(v.Type().String())
 	case reflect.Pointer, reflect.Map, reflect.Slice, reflect.Array, reflect.Struct:
@@ -101,12 +106,10 @@ func (p *printer) composite(v reflect.Value, depth int) {
 	case reflect.Struct:
 		p.list("{", "}", v.NumField(), func(i int) {
 			p.WriteString(v.Type().Field(i).Name + ":")
-			// Going through the address lets an unexported field's methods be called.
-			field := v.Field(i)
-			p.value(reflect.NewAt(field.Type(), field.Addr().UnsafePointer()).Elem(), depth+1)
+			p.value(fieldOf(v, i), depth+1)
 		})
 	case reflect.Map:
-		entries := sortedEntries(v)
+		entries := outerEntries(v, maxElements)
 		p.list("map[", "]", v.Len(), func(i int) {
 			p.value(entries[i].key, depth+1)
 			p.WriteString(":")
@@ -131,6 +134,12 @@ func (p *printer) list(open, close string, n int, element func(i int)) {
 		element(i)
 	}
 	p.WriteString(close)
+}
+
+// fieldOf returns a field of an addressable struct. Going through the address lets an unexported field's methods be called.
+func fieldOf(v reflect.Value, i int) reflect.Value {
+	field := v.Field(i)
+	return reflect.NewAt(field.Type(), field.Addr().UnsafePointer()).Elem()
 }
 
 // addressable returns v, or a copy of it whose address can be taken.
@@ -189,8 +198,15 @@ func intText(n *big.Int) string {
 	return fmt.Sprintf("%s…%018d (about %d digits)", sign, last.Abs(last), digits)
 }
 
-// floatText writes the shortest decimal that identifies x, with an exponent only if x is far from 1.
-func floatText(x float64, bits int) string {
+// floatText writes the shortest decimal that identifies x to so many digits, with an exponent only if x is far from 1.
+// Without one, the digits before the point are all true.
+func floatText(x float64, bits, digits int) string {
+	if size := math.Abs(x); size >= 1 && size < 1e15 {
+		digits = max(digits, int(math.Log10(size))+1)
+	}
+	if digits < allDigits {
+		x, _ = strconv.ParseFloat(strconv.FormatFloat(x, 'e', digits-1, bits), bits)
+	}
 	if size := math.Abs(x); size >= 1e-4 && size < 1e15 {
 		return strconv.FormatFloat(x, 'f', -1, bits)
 	}
@@ -211,12 +227,18 @@ func cut(s string) (head, rest string) {
 
 type entry struct{ key, value reflect.Value }
 
-func sortedEntries(m reflect.Value) []entry {
-	var entries []entry
-	for it := m.MapRange(); len(entries) < maxSorted && it.Next(); {
-		entries = append(entries, entry{it.Key(), it.Value()})
+// outerEntries returns, in order, the entries of a map with the n least and the n greatest keys.
+func outerEntries(m reflect.Value, n int) (entries []entry) {
+	for it := m.MapRange(); it.Next(); {
+		key := it.Key()
+		if len(entries) == 2*n && compareKeys(entries[n-1].key, key) <= 0 && compareKeys(key, entries[n].key) <= 0 {
+			continue
+		}
+		i, _ := slices.BinarySearchFunc(entries, key, func(e entry, key reflect.Value) int { return compareKeys(e.key, key) })
+		if entries = slices.Insert(entries, i, entry{key, it.Value()}); len(entries) > 2*n {
+			entries = slices.Delete(entries, n, n+1)
+		}
 	}
-	slices.SortFunc(entries, func(a, b entry) int { return compareKeys(a.key, b.key) })
 	return entries
 }
 

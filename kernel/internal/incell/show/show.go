@@ -10,23 +10,37 @@ import (
 	"github.com/takeaway/takeaway/kernel/internal/incell/pipe"
 )
 
-// Values shows one value in its richest form, or several as a line of text.
+// several is the value of a last line such as a, b. Package cell writes it, and so cannot give its type a name.
+type several = struct{ TakeawayValues []any }
+
+// Values shows each value in its richest form. Several that have only text share a line.
 func Values(values ...any) error {
-	if len(values) > 1 {
-		texts := make([]string, len(values))
-		for i, value := range values {
-			texts[i] = bundle.Text(value)
-		}
-		return Text(strings.Join(texts, ", "))
+	if list, ok := values[0].(several); ok {
+		values = list.TakeawayValues
 	}
 	if fmt.Sprintf("%T", values[0]) == "main._Ctype_void" { // what cgo gives for no value
 		return nil
 	}
-	data, err := bundle.Of(values[0])
-	if err != nil {
-		return err
+	var texts []string
+	bundles := make([]map[string]any, len(values))
+	for i, value := range values {
+		data, err := bundle.Of(value)
+		if err != nil {
+			return err
+		}
+		if bundles[i] = data; len(data) == 1 || data["text/latex"] != nil && len(values) > 1 {
+			texts = append(texts, data["text/plain"].(string))
+		}
 	}
-	return send(data)
+	if len(texts) == len(values) {
+		return Text(strings.Join(texts, ", "))
+	}
+	for _, data := range bundles {
+		if err := send(data); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Text shows a value that no Go variable could hold, such as a huge constant.

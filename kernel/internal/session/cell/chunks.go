@@ -12,6 +12,7 @@ import (
 // A span ends with its semicolon and starts with the comments above it.
 type chunks struct {
 	imports, decls, statements [][2]int
+	commas                     []int  // the offsets of those outside brackets in the last statement
 	clause                     [2]int // the package clause of a pasted file
 
 	closers    string // the brackets that would close those left open
@@ -46,6 +47,7 @@ func split(s *Source, code []byte, from, to int) chunks {
 	}
 	var open []bracket
 	var outer []token.Token // the chunk's tokens outside brackets, and those brackets
+	var commas []int
 	start := 0
 	for {
 		pos, tok, _ := scan.Scan()
@@ -53,8 +55,10 @@ func split(s *Source, code []byte, from, to int) chunks {
 		switch {
 		case tok == token.EOF || tok == token.SEMICOLON && len(open) == 0:
 			end := min(offset+1, len(text))
-			c.add(outer, [2]int{from + start, from + end})
-			start, outer = end, outer[:0]
+			c.add(outer, commas, [2]int{from + start, from + end})
+			start, outer, commas = end, outer[:0], nil
+		case tok == token.COMMA && len(open) == 0:
+			outer, commas = append(outer, tok), append(commas, from+offset)
 		case closerOf[tok] != 0:
 			if len(open) == 0 {
 				outer = append(outer, tok)
@@ -87,7 +91,7 @@ func split(s *Source, code []byte, from, to int) chunks {
 }
 
 // add files a span under the kind that its outermost tokens show.
-func (c *chunks) add(outer []token.Token, span [2]int) {
+func (c *chunks) add(outer []token.Token, commas []int, span [2]int) {
 	switch {
 	case len(outer) == 0:
 		if len(c.statements) > 0 {
@@ -100,7 +104,7 @@ func (c *chunks) add(outer []token.Token, span [2]int) {
 	case outer[0] == token.CONST, outer[0] == token.VAR, outer[0] == token.TYPE, declaresFunc(outer):
 		c.decls = append(c.decls, span)
 	default:
-		c.statements = append(c.statements, span)
+		c.statements, c.commas = append(c.statements, span), commas
 	}
 }
 

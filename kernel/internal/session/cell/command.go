@@ -5,10 +5,10 @@ import (
 	"strings"
 )
 
-// A Command is a line that starts with % or !, with its continuation lines.
+// A Command is a line that starts with % or !, with its continuation lines, or a cell that asks NAME?.
 type Command struct {
 	Position
-	Name string   // "!", "!*", "%%", "%env", "%%bash" and so on
+	Name string   // "!", "!*", "?", "%%", "%env", "%%bash" and so on
 	Args []string // the words after the name of a % command
 	// Text is the script of a ! command, and for a command that takes the whole
 	// cell, such as %%bash, the lines below it.
@@ -16,7 +16,9 @@ type Command struct {
 }
 
 // TakesCell reports whether the command is of the kind of %%bash.
-func (c Command) TakesCell() bool { return len(c.Name) > 2 && strings.HasPrefix(c.Name, "%%") }
+func (c Command) TakesCell() bool {
+	return len(c.Name) > 2 && strings.HasPrefix(c.Name, "%%") && c.Name != "%%time"
+}
 
 // OpensBody reports whether the lines below the command are main's statements.
 func (c Command) OpensBody() bool { return c.Name == "%%" || c.Name == "%main" }

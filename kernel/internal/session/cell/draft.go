@@ -35,6 +35,20 @@ func withoutCallKeywords(text string) string {
 	return string(code)
 }
 
+// StringAt returns the text of the string in which a byte offset of the cell lies, up to that offset.
+func StringAt(s *Source, offset int) (string, bool) {
+	l, _ := separate(s)
+	file := token.NewFileSet().AddFile("", -1, offset+1)
+	var scan scanner.Scanner
+	scan.Init(file, append(l.code[:offset:offset], 'X'), nil, 0) // the letter joins a string only if that is open
+	for pos, tok, word := scan.Scan(); tok != token.EOF; pos, tok, word = scan.Scan() {
+		if tok == token.STRING && file.Offset(pos)+len(word) > offset {
+			return word[1 : len(word)-1], true
+		}
+	}
+	return "", false
+}
+
 // CommandAt returns the command in which a byte offset of the text lies.
 func CommandAt(s *Source, offset int) (Command, bool) {
 	l, _ := separate(s)

@@ -3,6 +3,7 @@ package cell
 import (
 	"bytes"
 	"fmt"
+	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -10,6 +11,8 @@ import (
 
 // commentPrefix lets a command hide in a comment, for editors that check Go.
 const commentPrefix = "//gonb:"
+
+var asksForHelp = regexp.MustCompile(`^\s*(?:([%\pL\pN_.]+)(?:\(\))? *\?\??|\?\?? *([%\pL\pN_.]+))\s*$`)
 
 // A layout is a cell with its commands taken out.
 type layout struct {
@@ -23,6 +26,11 @@ type layout struct {
 // comment never is, nor is a ! that goes on with a Go expression.
 func separate(s *Source) (layout, error) {
 	l := layout{code: []byte(s.Text), body: -1}
+	if m := asksForHelp.FindStringSubmatch(s.Text); m != nil {
+		l.commands, l.spans = []Command{{Position: s.At(0), Name: "?", Args: []string{m[1] + m[2]}}}, [][2]int{{0, len(s.Text)}}
+		blank(l.code)
+		return l, nil
+	}
 	var state lexer
 	seenText := false
 	for n := 1; n <= s.Lines(); n++ {

@@ -103,7 +103,7 @@ func parse(s *Source) (*Cell, *fault) {
 			}
 		}
 	}
-	if len(top.statements) > 0 {
+	if c.Bare = endingInValues(s, l.code, top); c.Bare == nil && len(top.statements) > 0 {
 		c.Bare = parseSpans(top.statements, blockPrefix, "\n}").block()
 	}
 	if l.body >= 0 {
@@ -215,6 +215,31 @@ func (p *parsed) block() *Block {
 	if len(b.Statements) > 0 {
 		b.Start = b.Statements[0].Position
 	}
+	return b
+}
+
+// endingInValues returns the bare statements if the last is a list of expressions, as in a, b, and else nil.
+// That is no Go, so the list is parsed as one expression, and then made one value that package show knows.
+func endingInValues(s *Source, code []byte, top chunks) *Block {
+	if len(top.commas) == 0 {
+		return nil
+	}
+	joined := only(code, top.statements)
+	for _, comma := range top.commas {
+		joined[comma] = '|'
+	}
+	p := parseAs(s, joined, blockPrefix, "\n}")
+	if p.fault != nil {
+		return nil
+	}
+	statements := p.file.Decls[0].(*ast.FuncDecl).Body.List
+	if _, ok := statements[len(statements)-1].(*ast.ExprStmt); !ok {
+		return nil
+	}
+	p.code = only(code, top.statements)
+	b := p.block()
+	last := &b.Statements[len(b.Statements)-1]
+	last.Text = fmt.Sprintf("struct{ TakeawayValues []interface{} }{[]interface{}{/*line %s:%d:%d*/%s}}", last.Label, last.Line, last.Col, last.Text)
 	return b
 }
 
