@@ -72,7 +72,7 @@ func TestUpstreamGoNB(t *testing.T) {
 	gonb := findGoNB()
 	if gonb == "" {
 		// Not rig.Missing: the project never fetches or builds GoNB, so not even CI need have one.
-		rig.Skip(t, "needs upstream GoNB (its gonb kernelspec, or gonb on PATH)")
+		t.Skip("needs upstream GoNB (its gonb kernelspec, or gonb on PATH)")
 	}
 	rig.NeedJupyter(t)
 	rig.NeedLibraries(t)

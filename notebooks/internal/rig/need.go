@@ -11,13 +11,13 @@ import (
 )
 
 // Missing ends a test that cannot run without what: by failing under CI=true,
-// and otherwise by Skip.
+// and otherwise by a skip.
 func Missing(t testing.TB, what string) {
 	t.Helper()
 	if os.Getenv("CI") == "true" {
 		t.Fatalf("CI=true, and this test needs %s", what)
 	}
-	Skip(t, "needs "+what)
+	t.Skip("needs " + what)
 }
 
 // NeedProgram returns the path of a program on PATH.
@@ -91,3 +91,6 @@ func NeedLibraries(t testing.TB) {
 		Missing(t, `the browser libraries (npm on PATH, or one run of "go run . export")`)
 	}
 }
+
+// Skip skips the test.
+func Skip(t testing.TB, why string) { t.Skip(why) }

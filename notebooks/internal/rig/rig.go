@@ -6,7 +6,7 @@
 //	func TestMain(m *testing.M) { rig.Main(m) }
 //
 // Each helper asks for the tools that it needs. Where one is missing the test is
-// skipped, with a notice that plain "go test" shows; under CI=true it fails.
+// skipped, and "go test -v" says why; under CI=true it fails.
 //
 // The tests share the user's own cache, as builds share Go's. Set TAKEAWAY_CACHE
 // to keep them apart.
@@ -14,6 +14,7 @@ package rig
 
 import (
 	"context"
+	"flag"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -85,7 +86,10 @@ func Binary(t testing.TB) string {
 	if scratch == "" {
 		t.Fatal("this package's TestMain must call rig.Main")
 	}
-	forbidCaching() // go test cannot see that the result depends on the command's source
+	// go test cannot see that the result depends on the command's source. Without its log of inputs, it caches none.
+	if log := flag.Lookup("test.testlogfile").Value.String(); log != "" {
+		os.Remove(log)
+	}
 	if err := build(); err != nil {
 		t.Fatalf("building the command: %v", err)
 	}
