@@ -19,6 +19,7 @@ import (
 
 	"github.com/takeaway/takeaway/kernel/internal/cache/cachedir"
 	"github.com/takeaway/takeaway/kernel/internal/jupyter/kernelspec"
+	"github.com/takeaway/takeaway/kernel/internal/lab/extension"
 )
 
 // lessonKernel is the name of the kernel that the lessons ask for.
@@ -123,6 +124,9 @@ func configure(dir, kernel string) error {
 		return err
 	}
 	if err := kernelspec.Write(kernelDir, kernel); err != nil {
+		return err
+	}
+	if err := extension.Write(dir); err != nil {
 		return err
 	}
 	token := make([]byte, 24)

@@ -83,14 +83,19 @@ func TestGridBoard(t *testing.T) {
 }
 
 func TestUndoAndRestartCancelTheComputersMove(t *testing.T) {
-	page := show(t, charts.Board("Halving", 20, halving.Moves, halving.Lost).Number().Describe(halve))
+	page := open(t, watchTimers+htmlOf(t, charts.Board("Halving", 20, halving.Moves, halving.Lost).Number().Describe(halve)))
 	wantText(t, page, ".takeaway-move", "subtract 1 → 19\nhalve → 10")
 	for _, action := range []string{"undo", "restart"} {
-		page.MustEval(`async action => {
+		set := page.MustEval(`action => {
 			document.querySelector(".takeaway-move").click();
+			const set = timers.size;
 			document.querySelector("[data-action=" + action + "]").click();
-			await new Promise(done => setTimeout(done, 700)); // fires after the computer's timer would have
-		}`, action)
+			return set;
+		}`, action).Int()
+		if set != 1 {
+			t.Errorf("a move set %d timers", set)
+		}
+		page.Until(`() => timers.size === 0`)
 		wantPosition(t, page, "20", "you")
 	}
 }

@@ -138,8 +138,9 @@ func TestQuestionsInJupyter(t *testing.T) {
 	if active := n.MustEval(`() => jupyterapp.shell.currentWidget.content.activeCellIndex`).Int(); active != 2 || !folded() {
 		t.Errorf("after a click on the folded question, cell %d is active, and folded is %v", active, folded())
 	}
+	n.MustEval(`() => { window.before = document.querySelector("[data-kind=answer]") }`)
 	n.KeyActions().Press(input.ShiftLeft).Type(input.Enter).MustDo()
-	n.Until(`() => document.querySelector("[data-kind=answer] input")?.value === ""`)
+	n.Until(`() => !before.isConnected && document.querySelector("[data-kind=answer]")?.dataset.verdict === "right"`)
 	if !folded() {
 		t.Error("running the question unfolded it")
 	}

@@ -55,7 +55,6 @@ func TestOwnChartsOfOtherKinds(t *testing.T) {
 func TestOwnScriptsShareOneScope(t *testing.T) {
 	gauge := echarts.NewGauge().SetGlobalOptions(inSVG).AddSeries("s", []opts.GaugeData{{Name: "work", Value: 43}})
 	gauge.AddJSFuncs(fmt.Sprintf(`setInterval(function () {
-		window.ticks = (window.ticks ?? 0) + 1;
 		option_%s.series[0].data[0].value = 77;
 		goecharts_%[1]s.setOption(option_%[1]s, true);
 	}, 20);`, gauge.ChartID))
@@ -64,11 +63,12 @@ func TestOwnScriptsShareOneScope(t *testing.T) {
 	bar.AddJSFuncs(`function coins(v) { return v + ' coins' }`, `const greeting = 'hello'`,
 		fmt.Sprintf(`document.getElementById('%s').dataset.said = greeting + option_%s.series[0].data[0].name`, bar.ChartID, gauge.ChartID))
 
-	page := show(t, charts.EChartsPage(components.NewPage().AddCharts(gauge, bar)))
+	page := open(t, watchTimers+htmlOf(t, charts.EChartsPage(components.NewPage().AddCharts(gauge, bar))))
 	drawnText(page, "77")
 	wantText(t, page, "[data-said=hellowork] svg text", "Games won", "4 coins")
+	page.Until(`() => timers.size > 0`)
 	page.MustEval(`() => document.querySelector("#f0").remove()`)
-	page.Until(`async () => { const before = ticks; await new Promise(later => setTimeout(later, 200)); return ticks === before }`)
+	page.Until(`() => timers.size === 0`)
 }
 
 func TestLabelsAreWhole(t *testing.T) {

@@ -56,6 +56,16 @@ func show(t *testing.T, figures ...display.Figure) *rig.Page {
 	return page
 }
 
+// watchTimers keeps in the global timers those that may yet fire.
+const watchTimers = `<script>{
+	const real = {setTimeout, setInterval, clearTimeout}, call = (name, ...args) => real[name].apply(window, args);
+	const note = id => (timers.add(id), id);
+	window.timers = new Set();
+	setInterval = (...args) => note(call("setInterval", ...args));
+	setTimeout = (f, delay) => { const id = call("setTimeout", () => (timers.delete(id), f()), delay); return note(id) };
+	clearTimeout = clearInterval = id => (timers.delete(id), call("clearTimeout", id));
+}</script>`
+
 // settle waits for the figures to load, and for the redrawing that a change of size or theme brings.
 func settle(page *rig.Page) {
 	page.Until(`() => !document.querySelector(".takeaway[data-state=loading]")`)

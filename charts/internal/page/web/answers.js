@@ -2,7 +2,8 @@
 //
 // In a JupyterLab that shows itself to scripts, an answer is kept in its cell's metadata, and so in the
 // notebook's file. Anywhere else it is in the browser's store. It is named by its box's id, and by that
-// box's rank among those that ask the same, so it outlasts a new run and a new export.
+// box's rank among those that ask the same in its cell, exercise or page. So it outlasts a new run and
+// a new export.
 
 import { element, once } from "./dom.js";
 import { onChange, Store, work } from "./store.js";
@@ -14,11 +15,11 @@ const metadataKey = "takeaway-answers";
 /** @param {ParentNode} within */
 const boxesIn = (within) => [.../** @type {NodeListOf<BoxRoot>} */ (within.querySelectorAll(".takeaway[data-box]"))];
 
-/** @type {(root: BoxRoot, within: ParentNode) => string} */
-function nameOf(root, within) {
-  const alike = boxesIn(within).filter((other) => other.dataset.box === root.dataset.box);
-  return `${root.dataset.box} ${alike.indexOf(root)}`;
-}
+/** The boxes that ask the same as one. @type {(root: BoxRoot, within: ParentNode) => BoxRoot[]} */
+const alikeIn = (root, within) => boxesIn(within).filter((other) => other.dataset.box === root.dataset.box);
+
+/** @type {(root: BoxRoot, alike: BoxRoot[]) => string} */
+const nameOf = (root, alike) => `${root.dataset.box} ${alike.indexOf(root)}`;
 
 /**
  * Where a box's answer is kept. To set it reports whether that worked.
@@ -28,10 +29,36 @@ function nameOf(root, within) {
 function placeOf(root) {
   const panels = [...(window.jupyterapp?.shell.widgets("main") ?? [])];
   const cell = panels.flatMap((panel) => panel.content?.widgets ?? []).find((cell) => cell.node.contains(root));
-  if (cell?.model?.getMetadata) return inCell(cell.model, nameOf(root, cell.node));
+  if (cell?.model?.getMetadata) return inCell(cell.model, nameOf(root, alikeIn(root, cell.node)));
   const panel = root.closest(".jp-NotebookPanel");
-  const [store, name] = [panel ? notebookStore(panel) : work, "box " + nameOf(root, panel ?? document)];
-  return { get: () => store.get(name), set: (answer) => store.set(name, answer) };
+  return inStore(panel ? notebookStore(panel) : work, root, alikeIn(root, panel ?? document));
+}
+
+/**
+ * A box takes over an answer to its question that no box has any more: one that was kept without its
+ * exercise, or under an exercise that the teacher has since reworded.
+ * @param {Store} store
+ * @param {BoxRoot} root
+ * @param {BoxRoot[]} alike
+ */
+function inStore(store, root, alike) {
+  const exerciseOf = (/** @type {BoxRoot} */ box) => box.closest("[data-exercise]")?.getAttribute("data-exercise");
+  const names = alike.map((box) => {
+    const exercise = exerciseOf(box);
+    return `box ${nameOf(box, alike.filter((other) => !exercise || exerciseOf(other) === exercise))} ${exercise ?? ""}`.trim();
+  });
+  const name = names[alike.indexOf(root)];
+  const strays = store.names(`box ${root.dataset.box} `).filter((kept) => !names.includes(kept));
+  const stray = strays.find((kept) => alike.length === 1 || kept === "box " + nameOf(root, alike));
+  return {
+    get: () => store.get(name) ?? (stray && store.get(stray)),
+    /** @param {Answer} [answer] */
+    set(answer) {
+      const kept = store.set(name, answer);
+      if (kept && stray) store.set(stray, undefined);
+      return kept;
+    },
+  };
 }
 
 /**
@@ -113,7 +140,7 @@ export function keepAnswers() {
 export function answersMetadata(cell) {
   const answers = boxesIn(cell).flatMap((root) => {
     const text = root.box?.text();
-    return text ? [[nameOf(root, cell), { text, verdict: root.dataset.verdict ?? "" }]] : [];
+    return text ? [[nameOf(root, alikeIn(root, cell)), { text, verdict: root.dataset.verdict ?? "" }]] : [];
   });
   return answers.length > 0 ? { [metadataKey]: { version: 1, answers: Object.fromEntries(answers) } } : {};
 }
