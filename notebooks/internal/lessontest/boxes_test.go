@@ -35,6 +35,10 @@ func (l lesson) answerBoxes(t *testing.T, page *rig.Page) {
 				t.Errorf("%s\n%q is judged %s: %s\nwant %s: …%s…", shown.Question(), typed, verdict, message, want, reply)
 			}
 		}
+		if row.kind == "prose" {
+			try("Since $a < b$, it follows.", "recorded", "")
+			continue
+		}
 		try(row.wrong, "wrong", row.reply)
 		try(row.right, "right", "")
 	}

@@ -46,7 +46,7 @@ func TestFormat(t *testing.T) {
 	})
 }
 
-var ourPackage = regexp.MustCompile(`\b(charts|ask|display|game|wythoff|bezout|halving|autonim)\.[A-Z]`)
+var ourPackage = regexp.MustCompile(`\b(charts|ask|control|display|game|wythoff|bezout|halving|autonim)\.[A-Z]`)
 
 // The bundled kernel also takes bare statements and finds our packages unasked, but GoNB does neither.
 func TestGoNBDialect(t *testing.T) {

@@ -12,6 +12,12 @@ var autoNimLesson = lesson{
 		"E(x) follows ln x + γ", "The sliver δ₁ lies between two triangles", "E(x) takes its time to reach 10",
 		"E(x) passes 10 at x = 12367",
 	},
+	whatIf: map[string]string{
+		"0.5": "at least 1\n",
+		"5":   "at least 83\n",
+		"20":  "at least 272400600\n",
+		"40":  "at least 132159290357566703\n",
+	},
 	questions: []box{
 		{kind: "formula", wrong: "1/2^(x-1)", reply: "At x = 3 yours gives 1/4", right: "x^-1"},
 		{kind: "steps", wrong: "1 + (x E(x-1) - x - 1)/x", right: "1 + E(x-1) - (x-1)/x\n1/x + E(x-1)"},
@@ -26,6 +32,7 @@ var autoNimLesson = lesson{
 		{kind: "answer", wrong: "138", reply: "gap", right: "137"},
 		{kind: "formula", wrong: "E(x)/x", reply: "x = 2", right: "sum(j=1..x-1, 1/(j x))"},
 		{kind: "formula", wrong: "2E(x)", reply: "x = 2", right: "E(x) + 1"},
+		{kind: "prose"},
 		{kind: "answer", wrong: "11/6", right: "1/4 + 2/9"},
 	},
 }

@@ -11,6 +11,10 @@ var bezoutLesson = lesson{
 		"The two moves from (4, 7)", "H(N) grows like 2N²/π²", "H(N) all the way to a billion",
 		"The first player's share settles on 2/3", "The error, divided by N",
 	},
+	whatIf: map[string]string{
+		"2":   "H(2) = 1\n",
+		"100": "H(100) = 2043\n",
+	},
 	questions: []box{
 		{kind: "rule", wrong: "a is odd", reply: "(2, 1)", right: "a <= b and a mod 2 = 1 or b < a and b is odd"},
 		{kind: "order", wrong: "Euclid gives\nThe point that", reply: "(2, 3)", right: "If\nHence\nEuclid gives\nSo\nThat one"},
@@ -25,8 +29,10 @@ var bezoutLesson = lesson{
 		{kind: "answer", wrong: "1/2", right: "2/3"},
 
 		{kind: "answer", wrong: "87", reply: "other move", right: "914"},
+		{kind: "prose"},
 		{kind: "answer", wrong: "256", reply: "both count", right: "2^9"},
 		{kind: "rule", wrong: "min(a, b) is odd", reply: "(1, 2)", right: "a + b is even"},
+		{kind: "prose"},
 		{kind: "answer", wrong: "6746518853", reply: "exact count", right: "6,746,518,852"},
 	},
 }

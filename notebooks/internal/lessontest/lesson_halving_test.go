@@ -5,6 +5,11 @@ var halvingLesson = lesson{
 	puzzle: true,
 	prints: []string{"L(1000) = 334", "up to a million: 333333", "every one:    333333", "share is 0.333333333333"},
 	charts: []string{"The second player's share tends to 1/3", "Each doubling turns the outcome round"},
+	whatIf: map[string]string{
+		"1":                     "first player wins, by writing 0.",
+		"4097":                  "by writing 2048.",
+		"1_000_000_000_000_000": "= 15, so the second player wins.",
+	},
 	questions: []box{
 		{kind: "rule", wrong: "n mod 4 = 2", reply: "8", right: "n mod 16 in {2, 6, 8, 10, 14}"},
 		{kind: "rule", wrong: "v(n) = 1 or v(n) = 3", reply: "32", right: "v(n) mod 2 = 1"},
@@ -21,7 +26,9 @@ var halvingLesson = lesson{
 
 		{kind: "answer", wrong: "4096", reply: "factors 2", right: "2048"},
 		{kind: "answer", wrong: "252", reply: "N = 0", right: "251"},
+		{kind: "prose"},
 		{kind: "formula", wrong: "1/(2t - 1)", reply: "t = 3", right: "(1/t)/(1 + 1/t)"},
 		{kind: "rule", wrong: "n = 1", reply: "2", right: "n = 2^v(n)"},
+		{kind: "prose"},
 	},
 }

@@ -20,6 +20,8 @@ var ownGameLesson = lesson{
 
 		{kind: "answer", wrong: "7", right: "2"},
 		{kind: "formula", wrong: "n mod 2", reply: "n = 2", right: "n - 3 floor(n/3)"},
+		{kind: "prose"},
+		{kind: "prose"},
 		{kind: "rule", wrong: "a = b", reply: "(1, 0)", right: "a - b = 1"},
 		{kind: "answer", wrong: "999", reply: "even pile", right: "62"},
 	},
@@ -48,6 +50,31 @@ func TestQuestionsIgnoreTheReadersRules(t *testing.T) {
 		}
 		if asked != len(l.questions) {
 			t.Errorf("%s has %d question cells, want %d", l.name, asked, len(l.questions))
+		}
+	}
+}
+
+// The lesson tells its reader how to change to two piles. With Wythoff's rules, all of it must still run.
+func TestTheOwnGameCanHaveTwoPiles(t *testing.T) {
+	t.Parallel()
+	n := read(t, ownGameLesson.source())
+	i := slices.IndexFunc(n.Cells, func(c cell) bool { return strings.Contains(string(c.Source), "func moves(") })
+	rules := strings.NewReplacer("Position = int", "Position = [2]int", "Position(30)", "Position{5, 8}",
+		"k*k <= p;", "k <= max(p[0], p[1]);", "next = append(next, p-k*k)", `
+		for _, q := range []Position{{p[0] - k, p[1]}, {p[0], p[1] - k}, {p[0] - k, p[1] - k}} {
+			if min(q[0], q[1]) >= 0 {
+				next = append(next, q)
+			}
+		}`)
+	n.Cells[i].Source = lines(rules.Replace(string(n.Cells[i].Source)))
+	n.Cells = n.Cells[:slices.IndexFunc(n.Cells, func(c cell) bool { return c.tagged("exercise") })]
+	var text string
+	for _, c := range n.run(t).Cells {
+		text += c.printed(t)
+	}
+	for _, want := range []string{"from [5 8] leave [[4 7] [5 3]]", "Go on to the next.", "✓ g is the mex", "✓ the value of the sum"} {
+		if !strings.Contains(text, want) || strings.Contains(text, "✗") {
+			t.Errorf("want %q, and no failed check, in\n%s", want, text)
 		}
 	}
 }

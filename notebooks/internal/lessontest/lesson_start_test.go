@@ -4,6 +4,10 @@ var startLesson = lesson{
 	name:   "00-start",
 	prints: []string{"6 × 7 = 42", "From 10 you can leave [9 8 7]"},
 	charts: []string{"Lost piles for takes up to 3"},
+	whatIf: map[string]string{
+		"10_000": "From 10000 you lose",
+		"7":      "take 3 and leave 4",
+	},
 	questions: []box{
 		{kind: "answer", wrong: "3", right: "2"},
 		{kind: "rule", wrong: "n is even", reply: "2", right: "n is a multiple of 4"},

@@ -9,6 +9,11 @@ var wythoffLesson = lesson{
 		"1618033988749894848204586834365638117720309179805762862135448622705260462818902449707207204189391138",
 	},
 	charts: []string{"The lost positions lie along two lines", "Grundy values"},
+	whatIf: map[string]string{
+		"1":                 "put in 2.",
+		"150":               "put in 243.",
+		"1_000_000_000_000": "put in 1618033988750.",
+	},
 	questions: []box{
 		{kind: "answer", wrong: "25", reply: "(9, 15)", right: "26"},
 		{kind: "choice", wrong: "1", reply: "no lost position", right: "3"},
@@ -27,6 +32,7 @@ var wythoffLesson = lesson{
 		{kind: "answer", wrong: "7", right: "18"},
 		{kind: "answer", wrong: "1618", reply: "final zeros", right: "618"},
 		{kind: "formula", wrong: "floor(n/phi^2)", reply: "itself", right: "n - floor((n+1)/phi)"},
+		{kind: "prose"},
 		{kind: "answer", wrong: "11", right: "12"},
 	},
 }

@@ -15,11 +15,12 @@ func TestMain(m *testing.M) { rig.Main(m) }
 // A lesson is what a reader must find in one notebook, whichever way it was run.
 type lesson struct {
 	name      string
-	puzzle    bool     // one of the four that derive an answer
-	prints    []string // text among the outputs
-	refutes   []string // how each check that is meant to fail begins, after its ✗
-	charts    []string // titles of charts that must be drawn
-	questions []box    // every box, in order
+	puzzle    bool              // one of the four that derive an answer
+	prints    []string          // text among the outputs
+	refutes   []string          // how each check that is meant to fail begins, after its ✗
+	charts    []string          // titles of charts that must be drawn
+	whatIf    map[string]string // for values of its control, a part of what is printed
+	questions []box             // every box, in order
 }
 
 func (l lesson) file() string { return l.name + ".ipynb" }

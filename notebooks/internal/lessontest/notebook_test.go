@@ -3,9 +3,12 @@ package lessontest
 import (
 	"encoding/json"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/takeaway/takeaway/notebooks/internal/rig"
 )
 
 // A notebook is as much of nbformat as these tests need.
@@ -47,6 +50,10 @@ type lines string
 
 func (l *lines) UnmarshalJSON(data []byte) error {
 	var list []string
+	if data[0] == '{' { // a MIME type's JSON
+		*l = lines(data)
+		return nil
+	}
 	if json.Unmarshal(data, &list) != nil {
 		return json.Unmarshal(data, (*string)(l))
 	}
@@ -76,6 +83,19 @@ func (n notebook) write(t *testing.T, path string) {
 	if err != nil {
 		t.Fatal(err)
 	}
+}
+
+// run has export run the notebook's cells, and returns it with their outputs.
+func (n notebook) run(t *testing.T) notebook {
+	t.Helper()
+	n.Cells = slices.Clone(n.Cells)
+	for i := range n.Cells {
+		n.Cells[i].Outputs = nil
+	}
+	export := rig.Command(t, "export", "--to", "notebook", "-o", "run", "lesson.ipynb")
+	n.write(t, filepath.Join(export.Dir, "lesson.ipynb"))
+	rig.Run(t, export)
+	return read(t, filepath.Join(export.Dir, "run", "lesson.ipynb"))
 }
 
 func (c cell) tagged(tag string) bool { return slices.Contains(c.Metadata.Tags, tag) }

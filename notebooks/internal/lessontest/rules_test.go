@@ -12,7 +12,7 @@ import (
 // questionLine is all that JupyterLab shows of a question's code.
 const questionLine = "// Question: its code is folded away because it holds the answer.\n"
 
-var asks = regexp.MustCompile(`\b(?:ask\.(Formula|Rule|Steps|Order|Choice)(?:Over)?|charts\.(Answer))\(`)
+var asks = regexp.MustCompile(`\b(?:ask\.(Formula|Rule|Steps|Order|Choice|Prose)(?:Over)?|charts\.(Answer))\(`)
 
 // kinds returns the kind of each box that the cell shows.
 func (c cell) kinds() (kinds []string) {
@@ -105,6 +105,23 @@ func TestKeysAreNamedInTheNotebookAlone(t *testing.T) {
 		for _, c := range read(t, l.source()).Cells {
 			if key := keys.FindString(string(c.Source)); key != "" && !c.tagged("notebook-only") {
 				t.Errorf("cell %s names the key %s, so it needs the tag notebook-only", c.ID, key)
+			}
+		}
+	})
+}
+
+func TestAProofHasABoxToWriteIn(t *testing.T) {
+	asksForWords := regexp.MustCompile(`(?i)\b(prove|show|explain)\b`)
+	eachLesson(t, func(t *testing.T, l lesson) {
+		waiting := ""
+		for _, c := range read(t, l.source()).Cells {
+			switch {
+			case c.tagged("exercise") && asksForWords.MatchString(string(c.Source)):
+				waiting = c.ID
+			case slices.Contains(c.kinds(), "prose"):
+				waiting = ""
+			case c.tagged("solution") && waiting != "":
+				t.Errorf("the exercise in cell %s asks for words, and has no ask.Prose", waiting)
 			}
 		}
 	})

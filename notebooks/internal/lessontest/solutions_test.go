@@ -1,12 +1,11 @@
 package lessontest
 
 import (
-	"path/filepath"
+	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
-
-	"github.com/takeaway/takeaway/notebooks/internal/rig"
 )
 
 var hiddenSolution = regexp.MustCompile("(?s)```go\n(.*)\n```\n\n\\*\\*This prints:\\*\\*\n\n```text\n(.*\n)```")
@@ -27,12 +26,32 @@ func solutions(t *testing.T, l lesson) (cells []cell) {
 	return cells
 }
 
-// Each solution is run as a reader would paste it: after the lesson's declarations.
-func TestHiddenSolutions(t *testing.T) {
+var controlsValue = regexp.MustCompile(`(control\.\w+\("[^"]*", )[^,]+`)
+
+// whatIfs returns the lesson's cell with a control, once for each value to try, with a part of what it must print.
+func whatIfs(t *testing.T, l lesson) (cells []cell) {
+	t.Helper()
+	for _, c := range read(t, l.source()).Cells {
+		if c.Type != "code" || !controlsValue.MatchString(string(c.Source)) {
+			continue
+		}
+		for value, want := range l.whatIf {
+			source := controlsValue.ReplaceAllString(string(c.Source), "${1}"+value)
+			cells = append(cells, cell{ID: fmt.Sprint(c.ID, len(cells)), Type: "code", Source: lines(source), Outputs: []output{{Text: lines(want)}}})
+		}
+	}
+	if l.puzzle && cells == nil {
+		t.Error("the lesson has no What if, or its table no values for it")
+	}
+	return cells
+}
+
+// Each solution is run as a reader would paste it, after the lesson's declarations. So is each What if, with other values.
+func TestHiddenSolutionsAndWhatIfs(t *testing.T) {
 	eachLesson(t, func(t *testing.T, l lesson) {
-		claimed := solutions(t, l)
-		if len(claimed) < 3 {
-			t.Errorf("%d exercises have solutions, want at least 3", len(claimed))
+		solved := solutions(t, l)
+		if len(solved) < 3 {
+			t.Errorf("%d exercises have solutions, want at least 3", len(solved))
 		}
 		n := read(t, l.source())
 		var declared []string
@@ -41,18 +60,11 @@ func TestHiddenSolutions(t *testing.T) {
 				declared = append(declared, declarations)
 			}
 		}
-		n.Cells = []cell{{ID: "declarations", Type: "code", Source: lines(strings.Join(declared, "\n"))}}
-		for _, c := range claimed {
-			c.Outputs = nil
-			n.Cells = append(n.Cells, c)
-		}
-
-		export := rig.Command(t, "export", "--to", "notebook", "-o", "run", l.file())
-		n.write(t, filepath.Join(export.Dir, l.file()))
-		rig.Run(t, export)
-		for i, c := range read(t, filepath.Join(export.Dir, "run", l.file())).Cells[1:] {
-			if got, want := c.printed(t), claimed[i].printed(t); got != want {
-				t.Errorf("the solution in cell %s prints\n%sbut claims\n%s", c.ID, got, want)
+		claimed := slices.Concat(solved, whatIfs(t, l))
+		n.Cells = append([]cell{{ID: "declarations", Type: "code", Source: lines(strings.Join(declared, "\n"))}}, claimed...)
+		for i, c := range n.run(t).Cells[1:] {
+			if got, want := c.printed(t), claimed[i].printed(t); !strings.Contains(got, want) || i < len(solved) && got != want {
+				t.Errorf("cell %s prints\n%sbut claims\n%s", c.ID, got, want)
 			}
 		}
 	})
