@@ -30,7 +30,11 @@ HTML file that needs no network, with an index page. Python is not needed.`,
 			case o.Still && o.Format != export.Notebook:
 				return errors.New("--still is for --to notebook; for a page with no scripts use --to pdf")
 			case o.Student && o.Key:
-				return errors.New("--student and --key write different files; export twice, into different folders")
+				return errors.New("--student and --key write into different folders; to write both, use --student -o handout --key-to private")
+			case cmd.Flags().Changed("key-to") && (!o.Student || o.KeyTo == ""):
+				return errors.New("--key-to names the folder for the key of a worksheet, and goes with --student")
+			case o.ExercisesOnly && !o.Student && !o.Key:
+				return errors.New("--exercises-only is for --student and --key")
 			case o.Key && o.Format == export.Notebook:
 				return errors.New("--key writes a page; the notebook itself is its own key")
 			case o.Live && o.Format != export.HTML:
@@ -61,6 +65,8 @@ HTML file that needs no network, with an index page. Python is not needed.`,
 	flags.StringVar(&o.Format, "to", export.HTML, "write this `FORMAT`: html, notebook or pdf")
 	flags.BoolVar(&o.Student, "student", false, "write the worksheet: exercises without their answers")
 	flags.BoolVar(&o.Key, "key", false, "write the worksheet's key, which also marks the students' files")
+	flags.StringVar(&o.KeyTo, "key-to", "", "with --student, write the key too, from the same run, into the folder `DIR`")
+	flags.BoolVar(&o.ExercisesOnly, "exercises-only", false, "leave the lesson out of the worksheet or key")
 	flags.BoolVar(&o.Live, "live", false, "let readers edit and run the cells, in the browser")
 	flags.BoolVar(&o.Still, "still", false, "with --to notebook, replace each figure by a picture of it")
 	flags.BoolVar(&o.HideCode, "hide-code", false, "leave all code out of the reports")

@@ -1,6 +1,13 @@
 package export
 
 import (
+	"context"
+	"crypto/rand"
+	"fmt"
+	"io"
+	"log"
+	"strings"
+
 	"github.com/takeaway/takeaway/kernel/internal/export/course"
 	"github.com/takeaway/takeaway/kernel/internal/export/ipynb"
 	"github.com/takeaway/takeaway/kernel/internal/export/report"
@@ -20,18 +27,42 @@ func (o Options) medium() ipynb.Medium {
 }
 
 // edit turns a notebook that has run into the edition that was asked for, and returns what its page needs besides.
-func (e *exporter) edit(input Input) (extras []report.Extra, err error) {
-	var extra report.Extra
-	switch notebook, warn := input.Notebook, e.warner(input); {
-	case e.Format == Notebook && e.Student:
-		err = course.StudentNotebook(notebook, warn)
-	case e.Format == Notebook:
+func (e *exporter) edit(j *job) (extra report.Extra, err error) {
+	var leftOut []string
+	o := course.Options{Name: j.stem(), Medium: e.medium(), ExercisesOnly: e.ExercisesOnly, Run: j.run, Warn: e.warner(j.Input),
+		Tell: func(kind string) { leftOut = append(leftOut, kind) }}
+	switch {
 	case e.Student:
-		extra, err = course.Worksheet(notebook, input.stem(), warn)
+		if extra, err = course.Worksheet(j.Notebook, o); len(leftOut) > 0 {
+			e.log.Printf("Left out of the worksheet of %s:\n    %s", j.Name, strings.Join(leftOut, "\n    "))
+		}
 	case e.Key:
-		extra, err = course.Key(notebook, input.stem(), warn)
-	default:
-		course.Report(notebook)
+		extra, err = course.Key(j.Notebook, o)
+	case e.Format != Notebook:
+		course.Report(j.Notebook, o.Medium)
 	}
-	return []report.Extra{extra}, err
+	return extra, err
+}
+
+// checkSteady refuses a worksheet or a key on its own, if the other would come from a run with other answers.
+// When both are written from this run it names the run, so that no other key marks this worksheet.
+func (e *exporter) checkSteady(ctx context.Context, j *job) error {
+	var err error
+	number := course.Unsteady(j.Notebook, func(again *ipynb.Notebook) {
+		e.log.Printf("Running %s again, to see whether its answers stay the same.", j.Name)
+		quiet := *e
+		quiet.AllowErrors, quiet.log = true, log.New(io.Discard, "", 0)
+		var end func()
+		_, end, err = quiet.execute(ctx, Input{j.Name, again, j.dir})
+		end()
+	})
+	switch {
+	case err != nil || number == 0:
+		return err
+	case e.keys == nil:
+		return fmt.Errorf("cell %d: its answer differs from run to run, so a worksheet and a key that are exported apart would not fit; "+
+			"write both from one run, with --student -o handout --key-to private", number)
+	}
+	j.run = rand.Text()
+	return nil
 }

@@ -9,12 +9,18 @@ import (
 )
 
 // encode returns the file for a notebook that has run.
-func (e *exporter) encode(ctx context.Context, input Input) ([]byte, error) {
-	extras, err := e.edit(input)
+func (e *exporter) encode(ctx context.Context, j *job) ([]byte, error) {
+	extra, err := e.edit(j)
 	if err != nil {
 		return nil, err
 	}
+	input, extras := j.Input, []report.Extra{extra}
 	if e.live != nil {
+		if j.session != nil { // only now, so that the folder gets no package that only a solution imports
+			if err := e.live.Add(ctx, j.session, input.Notebook, e.warner(input)); err != nil {
+				return nil, err
+			}
+		}
 		extra, err := e.live.Extra(ctx, input.Notebook, input.stem(), e.warner(input))
 		if err != nil {
 			return nil, err

@@ -5,9 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -21,34 +23,32 @@ import (
 
 const progressInterval = 5 * time.Second
 
-// execute runs the notebook's cells in a new session, and replaces their outputs.
-func (e *exporter) execute(ctx context.Context, input Input) error {
-	if err := ctx.Err(); err != nil {
-		return err
+// execute runs the notebook's cells in a new session, and replaces their outputs. Whatever the error, end must be called.
+func (e *exporter) execute(ctx context.Context, input Input) (s *session.Session, end func(), err error) {
+	var scratch string
+	end = func() {
+		if s != nil {
+			s.Close()
+		}
+		os.RemoveAll(scratch)
 	}
 	config := e.Session
 	if config.Dir = input.dir; config.Dir == "" {
 		// A lesson's set-up looks for a checkout one folder up, so that must not be a folder that others can write.
-		parent, err := os.MkdirTemp("", "takeaway-lesson-")
-		if err != nil {
-			return err
+		if scratch, err = os.MkdirTemp("", "takeaway-lesson-"); err == nil {
+			config.Dir = filepath.Join(scratch, "lessons")
+			err = os.Mkdir(config.Dir, 0o700)
 		}
-		defer os.RemoveAll(parent)
-		config.Dir = filepath.Join(parent, "lessons")
-		if err := os.Mkdir(config.Dir, 0o700); err != nil {
-			return err
-		}
+	}
+	if err = cmp.Or(err, ctx.Err()); err != nil {
+		return nil, end, err
 	}
 	h, err := native.New(config)
 	if err != nil {
-		return err
+		return nil, end, err
 	}
-	s := session.New(h)
-	defer s.Close()
-	if err := e.runCells(ctx, s, input); err != nil || e.live == nil {
-		return err
-	}
-	return e.live.Add(ctx, s, input.Notebook, e.warner(input))
+	s = session.New(h)
+	return s, end, e.runCells(ctx, s, input)
 }
 
 // runCells numbers the outputs as Run All does. Its messages give the cells' places in the notebook.
@@ -88,8 +88,12 @@ func (e *exporter) runCells(ctx context.Context, s *session.Session, input Input
 func (e *exporter) runCell(ctx context.Context, s *session.Session, cell *ipynb.Cell, out *recorder) (failure *traceback.Error, timedOut bool) {
 	ctx, cancel := e.limit(ctx)
 	defer cancel()
+	out.cell = cell
 	err := s.Execute(ctx, session.Request{Source: cell.Source, Number: cell.Count}, out)
-	cell.Outputs = out.take()
+	cell.Outputs = slices.DeleteFunc(out.take(), isAside)
+	if plan := s.Plan(); plan != nil {
+		cell.Reads, cell.Writes = slices.AppendSeq([]string{}, maps.Keys(plan.Flow().Reads)), plan.Flow().Writes
+	}
 	if err != nil && !errors.As(err, &failure) {
 		failure = &traceback.Error{Name: "Error", Value: err.Error()}
 	}

@@ -19,10 +19,12 @@ import (
 
 	"github.com/takeaway/takeaway/kernel/internal/cache/assets"
 	"github.com/takeaway/takeaway/kernel/internal/export/chrome"
+	"github.com/takeaway/takeaway/kernel/internal/export/course"
 	"github.com/takeaway/takeaway/kernel/internal/export/ipynb"
 	"github.com/takeaway/takeaway/kernel/internal/export/live"
 	"github.com/takeaway/takeaway/kernel/internal/export/report"
 	"github.com/takeaway/takeaway/kernel/internal/host/native"
+	"github.com/takeaway/takeaway/kernel/internal/session"
 )
 
 // The formats that export writes.
@@ -34,31 +36,34 @@ const (
 
 // Options are the export command's flags, and what it works with.
 type Options struct {
-	Output      string // a folder
-	OutputNamed bool   // the user chose it, so a notebook in it may be replaced by its result
-	Format      string // HTML, Notebook or PDF
-	Student     bool   // write the worksheet
-	Key         bool   // write the worksheet's key
-	Live        bool   // let the reader run cells
-	Still       bool   // replace figures by pictures
-	HideCode    bool
-	NoExecute   bool
-	AllowErrors bool
-	Timeout     time.Duration // for each cell; 0 means none
-	Session     native.Config
-	Log         io.Writer // takes progress and warnings
+	Output        string // a folder
+	OutputNamed   bool   // the user chose it, so a notebook in it may be replaced by its result
+	Format        string // HTML, Notebook or PDF
+	Student       bool   // write the worksheet
+	Key           bool   // write the worksheet's key
+	KeyTo         string // with Student, the folder for its key
+	ExercisesOnly bool   // leave the lesson out of the worksheet
+	Live          bool   // let the reader run cells
+	Still         bool   // replace figures by pictures
+	HideCode      bool
+	NoExecute     bool
+	AllowErrors   bool
+	Timeout       time.Duration // for each cell; 0 means none
+	Session       native.Config
+	Log           io.Writer // takes progress and warnings
 }
 
 // An exporter holds what the notebooks of one export share.
 type exporter struct {
 	Options
-	log        *log.Logger
-	libraries  func() (report.Libraries, error)
-	linkIndex  bool
-	jobs       map[string]*job // by the name of the file that each writes, in lower case
-	cores      chan struct{}   // holds a token for each notebook that is running, or being drawn
-	live       *live.Folder    // nil without --live
-	recordLock sync.Mutex
+	log       *log.Logger
+	libraries func() (report.Libraries, error)
+	linkIndex bool
+	jobs      map[string]*job // by stem, in lower case, as a folder on macOS would tell them apart
+	cores     chan struct{}   // holds a token for each notebook that is running, or being drawn
+	live      *live.Folder    // nil without --live
+	warned    *sync.Map
+	keys      *exporter // writes the keys of these worksheets, or is nil
 }
 
 // A job is the export of one notebook.
@@ -66,13 +71,18 @@ type job struct {
 	Input
 	ran    chan struct{} // closed once its cells have run
 	runErr error
+
+	answered  bool             // its author has answered its boxes
+	exercises []string         // their digests
+	session   *session.Session // in which it has run
+	run       string           // names the run, if another would have other answers
 }
 
 // Run exports the notebooks, as many at once as there are cores. One that fails
 // is not written, and does not stop the others; the error tells of each.
 func Run(ctx context.Context, inputs []Input, o Options) error {
 	e := &exporter{Options: o, log: log.New(o.Log, "", 0), linkIndex: len(inputs) > 1 && o.Format == HTML,
-		jobs: make(map[string]*job), cores: make(chan struct{}, runtime.GOMAXPROCS(0))}
+		jobs: make(map[string]*job), warned: new(sync.Map), cores: make(chan struct{}, runtime.GOMAXPROCS(0))}
 	e.libraries = sync.OnceValues(func() (report.Libraries, error) {
 		cache, err := assets.Open()
 		if err != nil {
@@ -83,6 +93,14 @@ func Run(ctx context.Context, inputs []Input, o Options) error {
 	if o.Live {
 		e.live = &live.Folder{Output: o.Output, Session: o.Session, Log: e.log}
 	}
+	if o.KeyTo != "" {
+		keys := *e
+		keys.Output, keys.Student, keys.Key, keys.Live, keys.live, keys.Still = o.KeyTo, false, true, false, nil, false
+		if o.Format == Notebook {
+			keys.Format = HTML
+		}
+		e.keys = &keys
+	}
 	if err := e.prepare(ctx, inputs); err != nil {
 		return err
 	}
@@ -91,14 +109,16 @@ func Run(ctx context.Context, inputs []Input, o Options) error {
 	for i, input := range inputs {
 		e.cores <- struct{}{}
 		group.Go(func() {
-			if err := e.export(ctx, e.jobs[e.key(input)]); err != nil {
+			if err := e.export(ctx, e.jobs[strings.ToLower(input.stem())]); err != nil {
 				failures[i] = fmt.Errorf("%s: %w", input.Name, err)
 			}
 		})
 	}
 	group.Wait()
-	if o.Format == HTML && slices.Contains(failures, nil) {
-		failures = append(failures, e.writeIndex())
+	for _, e := range e.editions() {
+		if e.Format == HTML && slices.Contains(failures[:len(inputs)], nil) {
+			failures = append(failures, e.writeIndex())
+		}
 	}
 	if e.live != nil && ctx.Err() == nil {
 		failures = append(failures, e.live.Finish())
@@ -115,8 +135,13 @@ func (e *exporter) target(input Input) string {
 	return filepath.Join(e.Output, input.stem()+extension)
 }
 
-// key tells the jobs apart as a folder on macOS would, which ignores case.
-func (e *exporter) key(input Input) string { return strings.ToLower(filepath.Base(e.target(input))) }
+// editions returns the exporters that write each notebook: this one, and that of its key.
+func (e *exporter) editions() []*exporter {
+	if e.keys == nil {
+		return []*exporter{e}
+	}
+	return []*exporter{e, e.keys}
+}
 
 // prepare finds, before any cell runs, all that would stop the results from being written.
 func (e *exporter) prepare(ctx context.Context, inputs []Input) error {
@@ -125,22 +150,32 @@ func (e *exporter) prepare(ctx context.Context, inputs []Input) error {
 			return err
 		}
 	}
+	if e.keys != nil && isWithin(e.KeyTo, e.Output) {
+		return fmt.Errorf("the key would be handed out with the worksheet; choose a folder for --key-to that is outside %s", e.Output)
+	}
 	for _, input := range inputs {
-		target := e.target(input)
-		if other := e.jobs[e.key(input)]; other != nil {
-			return fmt.Errorf("%s and %s would both be written to %s; export them to different folders", other.Name, input.Name, target)
+		if other := e.jobs[strings.ToLower(input.stem())]; other != nil {
+			return fmt.Errorf("%s and %s would both be written to %s; export them to different folders", other.Name, input.Name, e.target(input))
 		}
-		e.jobs[e.key(input)] = &job{Input: input, ran: make(chan struct{})}
-		if input.isFile(target) && (e.Format != Notebook || !e.OutputNamed || e.Student) {
+		if input.isFile(e.target(input)) && (e.Format != Notebook || !e.OutputNamed || e.Student) {
 			return fmt.Errorf("%s would be replaced by its own export; choose another folder with -o", input.Name)
 		}
+		j := &job{Input: input, ran: make(chan struct{}), answered: input.adopt(), exercises: course.Exercises(input.Notebook)}
+		e.jobs[strings.ToLower(input.stem())] = j
+		for _, e := range e.editions() {
+			if err := e.keepApart(j); err != nil {
+				return err
+			}
+		}
 	}
-	err := os.MkdirAll(e.Output, 0o777)
-	if err == nil {
-		err = unix.Access(e.Output, unix.W_OK)
-	}
-	if err != nil {
-		return fmt.Errorf("cannot write to the folder %s: %w; choose another with -o", e.Output, err)
+	for _, e := range e.editions() {
+		err := os.MkdirAll(e.Output, 0o777)
+		if err == nil {
+			err = unix.Access(e.Output, unix.W_OK)
+		}
+		if err != nil {
+			return fmt.Errorf("cannot write to the folder %s: %w; choose another with -o", e.Output, err)
+		}
 	}
 	if e.NoExecute || !slices.ContainsFunc(inputs, Input.hasCode) {
 		return nil
@@ -156,28 +191,43 @@ func (e *exporter) prepare(ctx context.Context, inputs []Input) error {
 func (e *exporter) export(ctx context.Context, j *job) error {
 	start := time.Now()
 	e.review(j.Input)
-	if !e.NoExecute && j.hasCode() {
-		j.runErr = e.execute(ctx, j.Input)
+	runs := !e.NoExecute && j.hasCode()
+	if runs {
+		var end func()
+		j.session, end, j.runErr = e.execute(ctx, j.Input)
+		if e.live == nil {
+			end()
+		} else {
+			defer end()
+		}
+	}
+	if j.runErr == nil && runs && (e.Student || e.Key) {
+		j.runErr = e.checkSteady(ctx, j)
 	}
 	close(j.ran)
 	<-e.cores // its report may have to wait for a notebook that has not begun
 	if j.runErr != nil {
 		return j.runErr
 	}
-	content, err := e.encode(ctx, j.Input)
-	if err != nil {
-		return err
+	// Neither edition is written unless both can be made. The key comes first, while the notebook is whole.
+	contents := map[*exporter][]byte{}
+	for _, edition := range slices.Backward(e.editions()) {
+		its := *j
+		if edition != e {
+			its.Notebook = j.Notebook.Clone()
+		}
+		var err error
+		if contents[edition], err = edition.encode(ctx, &its); err != nil {
+			return err
+		}
 	}
-	target := e.target(j.Input)
-	if j.isFile(target) {
-		err = e.replace(target, content, fmt.Sprintf("%x", j.Notebook.Sum)) // it stays the user's own file, and so is not recorded
-	} else {
-		err = e.writeResult(target, content, e.Student)
+	for _, e := range e.editions() {
+		if err := e.writeResult(j, contents[e]); err != nil {
+			return err
+		}
+		e.log.Printf("Wrote %s (%d kB, %.1f s).", e.target(j.Input), (len(contents[e])+999)/1000, time.Since(start).Seconds())
 	}
-	if err == nil {
-		e.log.Printf("Wrote %s (%d kB, %.1f s).", target, (len(content)+999)/1000, time.Since(start).Seconds())
-	}
-	return err
+	return nil
 }
 
 // review warns of what the author probably did not mean.
@@ -187,6 +237,9 @@ func (e *exporter) review(input Input) {
 		for _, miss := range cell.NearMisses() {
 			warn(fmt.Sprintf("cell %d: the tag %q does nothing; did you mean %q?", cell.Number, miss.Has, miss.Meant))
 		}
+	}
+	if e.Student && input.isFile(filepath.Join(e.Output, filepath.Base(input.Name))) {
+		warn("it is in the worksheet's folder, so hand out the worksheet alone")
 	}
 	if e.NoExecute && (e.Format != Notebook || e.Still) && input.hasCode() && !input.Notebook.HasOutputs() {
 		warn("it has no saved outputs, so there are none to show; leave out --no-execute to run it")
@@ -203,7 +256,12 @@ func (e *exporter) limit(ctx context.Context) (context.Context, context.CancelFu
 
 // warner returns the function that prints warnings about input.
 func (e *exporter) warner(input Input) func(message string) {
-	return func(message string) { e.log.Printf("Warning: %s: %s", input.Name, message) }
+	return func(message string) {
+		line := fmt.Sprintf("Warning: %s: %s", input.Name, message)
+		if _, said := e.warned.LoadOrStore(line, true); !said { // as of a worksheet and again of its key
+			e.log.Print(line)
+		}
+	}
 }
 
 // Warm is native.Warm, with a word on log if it takes long enough to need one.

@@ -9,12 +9,15 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"sync"
+
+	"golang.org/x/sys/unix"
 
 	"github.com/takeaway/takeaway/kernel/internal/cache/atomicfile"
 	"github.com/takeaway/takeaway/kernel/internal/export/previous"
 )
 
-// The record is stored in users' folders, and docs/reports.md describes it. A change to its fields needs a new format number.
+// The record is stored in users' folders, so a change to what its fields mean needs a new format number.
 const (
 	recordFile   = ".takeaway-export.json"
 	recordFormat = 1
@@ -28,8 +31,15 @@ type record struct {
 }
 
 type written struct {
-	Sum       string `json:"sha256"`
-	Worksheet bool   `json:"worksheet,omitempty"`
+	Sum       string   `json:"sha256"`
+	Worksheet bool     `json:"worksheet,omitempty"`
+	Key       bool     `json:"key,omitempty"`
+	Exercises []string `json:"exercises,omitempty"` // the digests of their statements
+}
+
+// entry returns what the record is to say of a job's file, but for its sum.
+func (e *exporter) entry(j *job) written {
+	return written{Worksheet: e.Student, Key: e.Key, Exercises: j.exercises}
 }
 
 func sum(content []byte) string { return fmt.Sprintf("%x", sha256.Sum256(content)) }
@@ -54,18 +64,47 @@ func (r record) save(dir string) error {
 	return atomicfile.Write(filepath.Join(dir, recordFile), append(data, '\n'), 0o666)
 }
 
-// writeResult writes a file into the output folder, and records that it did.
-func (e *exporter) writeResult(path string, content []byte, worksheet bool) error {
-	e.recordLock.Lock()
-	defer e.recordLock.Unlock()
+var writing sync.Mutex
+
+// lock keeps all other exports from writing into a folder until unlock is called. Some network drives have no locks.
+func lock(dir string) (unlock func()) {
+	writing.Lock()
+	folder, err := os.Open(dir)
+	for err == nil && unix.Flock(int(folder.Fd()), unix.LOCK_EX) == unix.EINTR {
+	}
+	return func() {
+		folder.Close()
+		writing.Unlock()
+	}
+}
+
+// writeResult writes a job's file into the output folder.
+func (e *exporter) writeResult(j *job, content []byte) error {
+	defer lock(e.Output)()
+	if err := e.keepApart(j); err != nil { // another export may have been there since this one began
+		return err
+	}
+	switch target := e.target(j.Input); {
+	case !j.isFile(target):
+		return e.writeRecorded(target, content, e.entry(j))
+	case j.answered: // the result lacks the answers, so the notebook is kept
+		return e.replace(target, content, "")
+	default: // it stays the user's own file, and so is not recorded
+		return e.replace(target, content, fmt.Sprintf("%x", j.Notebook.Sum))
+	}
+}
+
+// writeRecorded writes a file into the output folder, which is locked, and records that it did.
+func (e *exporter) writeRecorded(path string, content []byte, entry written) error {
 	r, name := readRecord(e.Output), filepath.Base(path)
 	if err := e.replace(path, content, r.Files[name].Sum); err != nil {
 		return err
 	}
-	if r.Files[name].Worksheet && !worksheet {
-		e.log.Printf("Warning: %s was a worksheet, and now has the answers.", path)
+	if r.Files[name].Worksheet && !entry.Worksheet {
+		e.log.Printf("Warning: %s was a worksheet, and is none now.", path)
 	}
-	r.Files[name] = written{Sum: sum(content), Worksheet: worksheet}
+	entry.Sum = sum(content)
+	r.Files[name] = entry
 	return r.save(e.Output)
 }
 

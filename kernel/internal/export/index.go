@@ -10,6 +10,7 @@ import (
 
 // writeIndex lists all the reports in the output folder, from earlier exports too.
 func (e *exporter) writeIndex() error {
+	defer lock(e.Output)()
 	files, err := os.ReadDir(e.Output)
 	if err != nil {
 		return err
@@ -35,7 +36,7 @@ func (e *exporter) writeIndex() error {
 	if err != nil {
 		return err
 	}
-	if err := e.writeResult(path, page, false); err != nil {
+	if err := e.writeRecorded(path, page, written{}); err != nil {
 		return err
 	}
 	e.log.Printf("Wrote %s.", path)
@@ -55,7 +56,7 @@ func describe(dir, name string) (entry report.Entry, ours bool) {
 // export's, it has a report only if its cells run well, so this waits for them.
 func (e *exporter) findReport(stem string) (file string, ok bool) {
 	file = stem + ".html"
-	if j := e.jobs[strings.ToLower(file)]; j != nil {
+	if j := e.jobs[strings.ToLower(stem)]; j != nil {
 		file = filepath.Base(e.target(j.Input))
 		if <-j.ran; j.runErr == nil {
 			return file, true

@@ -9,7 +9,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/takeaway/takeaway/kernel/internal/export/figure"
 	"github.com/takeaway/takeaway/kernel/internal/export/ipynb"
+	"github.com/takeaway/takeaway/kernel/internal/session"
 )
 
 // An Input is a notebook to export.
@@ -58,6 +60,24 @@ func ReadLessons(lessons fs.FS) ([]Input, error) {
 		inputs = append(inputs, Input{Name: name, Notebook: notebook})
 	}
 	return inputs, nil
+}
+
+// adopt brings the outputs that a notebook was saved with up to date, and takes out what no export carries.
+// It reports whether that included its author's answers.
+func (in Input) adopt() (answered bool) {
+	for _, cell := range in.Notebook.Cells {
+		cell.Outputs = slices.DeleteFunc(cell.Outputs, isAside)
+		answered = answered || cell.Metadata()[figure.AnswersKey] != nil
+	}
+	figure.Migrate(in.Notebook)
+	figure.RemoveAnswers(in.Notebook)
+	return answered
+}
+
+// isAside reports whether an output only served the running kernel: its news of a download, or a widget.
+func isAside(output *ipynb.Output) bool {
+	text, _ := output.Data.Text("text/plain") // all that marks the news of an earlier takeaway
+	return output.Metadata[session.NewsKey] == true || output.Metadata["takeaway/widget"] == true || strings.HasPrefix(text, "Fetching: go get ")
 }
 
 func (in Input) stem() string {

@@ -11,6 +11,7 @@ import (
 
 // A recorder is the session.Sink that keeps outputs as JupyterLab would save them.
 type recorder struct {
+	cell     *ipynb.Cell                // that is running
 	outputs  []*ipynb.Output            // of the running cell
 	stream   string                     // the name of the stream that text belongs to
 	text     strings.Builder            // printed since the last of outputs
@@ -29,7 +30,7 @@ func (r *recorder) Stream(name, text string) {
 
 func (r *recorder) Display(d output.Display) {
 	for _, output := range r.displays[d.ID] {
-		output.Data, output.Metadata = d.Data, d.Metadata
+		output.Data, output.Metadata, output.Updater = d.Data, d.Metadata, r.cell
 	}
 	if d.Update {
 		return

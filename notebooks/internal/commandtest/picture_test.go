@@ -165,7 +165,7 @@ func TestWithoutABrowserItSaysWhatToInstall(t *testing.T) {
 	for _, flags := range [][]string{{"--to", "pdf"}, {"--to", "notebook", "--still"}} {
 		cmd := export(t, notebook(code("!touch ran")), flags...)
 		cmd.Env = append(cmd.Env, "TAKEAWAY_BROWSER=no-such-browser")
-		wantFailure(t, cmd, 1, "Chrome or Chromium", "apt install chromium")
+		wantFailure(t, cmd, 1, "Chrome, Chromium, Edge or Brave", "apt install chromium")
 		wantFiles(t, cmd.Dir, "a.ipynb")
 	}
 	cmd := export(t, notebook(prose("Text.")), "--to", "pdf")

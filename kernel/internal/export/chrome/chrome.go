@@ -1,4 +1,4 @@
-// Package chrome drives the Chrome or Chromium on the machine, to print a page or to photograph its parts.
+// Package chrome drives the Chrome, or a browser of its family, on the machine, to print a page or to photograph its parts.
 //
 // It speaks the DevTools protocol over a pipe, so no port is opened, and the browser ends with this
 // process. A client library would add its tables for the whole protocol to every kernel's start.
@@ -13,25 +13,33 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
+	"strings"
 	"syscall"
 	"time"
 )
 
-// Find returns the path of the browser: $TAKEAWAY_BROWSER, or else the first of the usual ones.
-func Find() (string, error) {
-	names := []string{"chromium", "chromium-browser", "google-chrome", "google-chrome-stable",
-		"/Applications/Google Chrome.app/Contents/MacOS/Google Chrome", "/Applications/Chromium.app/Contents/MacOS/Chromium"}
-	found := "found neither"
+// Find returns the paths of the browsers to try: $TAKEAWAY_BROWSER, or else the usual ones that are there.
+func Find() (paths []string, err error) {
+	names := strings.Fields("chromium chromium-browser google-chrome google-chrome-stable microsoft-edge microsoft-edge-stable brave-browser brave")
+	for _, app := range []string{"Google Chrome", "Chromium", "Microsoft Edge", "Brave Browser"} {
+		names = append(names, fmt.Sprintf("/Applications/%s.app/Contents/MacOS/%[1]s", app))
+	}
+	found := "found none"
 	if name := os.Getenv("TAKEAWAY_BROWSER"); name != "" {
 		names, found = []string{name}, "there is no program "+name
 	}
 	for _, name := range names {
 		if path, err := exec.LookPath(name); err == nil {
-			return path, nil
+			path, _ = filepath.Abs(path) // a relative one has just been found from the working folder
+			paths = append(paths, path)
 		}
 	}
-	return "", fmt.Errorf(`this needs Chrome or Chromium, and %s. Install one, as with "sudo apt install chromium" `+
-		`or "brew install --cask google-chrome", or set TAKEAWAY_BROWSER to its path`, found)
+	if len(paths) == 0 {
+		return nil, fmt.Errorf(`this needs Chrome, Chromium, Edge or Brave, and %s. Install one, as with "sudo apt install chromium" `+
+			`or "brew install --cask google-chrome", or set TAKEAWAY_BROWSER to its path`, found)
+	}
+	return paths, nil
 }
 
 // A Tab is the one tab of a browser that has a new profile and can reach no host.
@@ -56,11 +64,19 @@ type object = map[string]any
 // Open starts the browser, which runs until Close or the end of ctx, and shows it a page
 // in the light theme, with nothing moving. Width is the window's, in CSS pixels.
 func Open(ctx context.Context, page []byte, width int) (*Tab, error) {
-	program, err := Find()
-	if err != nil {
-		return nil, err
+	programs, failure := Find()
+	for _, program := range programs { // on Ubuntu, chromium-browser may only say how to install it
+		t, err := open(ctx, program, page, width)
+		if err == nil || ctx.Err() != nil {
+			return t, err
+		}
+		failure = errors.Join(failure, err)
 	}
-	t := new(Tab)
+	return nil, failure
+}
+
+func open(ctx context.Context, program string, page []byte, width int) (t *Tab, err error) {
+	t = new(Tab)
 	if t.profile, err = os.MkdirTemp("", "takeaway-browser-"); err != nil {
 		return nil, err
 	}
@@ -75,13 +91,15 @@ func Open(ctx context.Context, page []byte, width int) (*Tab, error) {
 }
 
 func (t *Tab) start(ctx context.Context, program string) (err error) {
-	t.cmd = exec.CommandContext(ctx, program, "--headless", "--remote-debugging-pipe", "--user-data-dir="+t.profile,
+	t.cmd = exec.CommandContext(ctx, program, "--headless", "--remote-debugging-pipe", "--user-data-dir=profile",
 		"--no-first-run", "--use-mock-keychain", "--password-store=basic", "--disable-gpu", "--disable-lcd-text", "--hide-scrollbars",
 		"--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic",
 		"--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND")
 	if os.Geteuid() == 0 {
 		t.cmd.Args = append(t.cmd.Args, "--no-sandbox") // as root it starts no other way
 	}
+	// It makes a socket in TMPDIR, and a socket's path has room for only about 100 bytes.
+	t.cmd.Dir, t.cmd.Env = t.profile, append(os.Environ(), "TMPDIR=.")
 	t.cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	t.cmd.Cancel = func() error { return syscall.Kill(-t.cmd.Process.Pid, syscall.SIGKILL) }
 	t.cmd.Stderr, t.cmd.WaitDelay = &t.stderr, 5*time.Second

@@ -1,109 +1,84 @@
 package course
 
 import (
+	"bytes"
 	"regexp"
 	"slices"
 	"strings"
 
-	"golang.org/x/net/html"
-	"golang.org/x/net/html/atom"
-
+	"github.com/takeaway/takeaway/kernel/internal/export/figure"
 	"github.com/takeaway/takeaway/kernel/internal/export/ipynb"
 )
 
-// A box is the element of a question in a cell's output, as the packages charts and ask write it.
-type box struct{ *html.Node }
-
-// checksum names the box's question, and owes nothing to its answer.
-func (b box) checksum() string { return attribute(b.Node, "data-box") }
-
-// isOld reports whether the box was saved before boxes kept their answer apart from their question.
-func (b box) isOld() bool { return b.checksum() == "" }
-
-// removeKey takes out all that judges an answer or gives it away. Of an old box, that leaves its question as text.
-func (b box) removeKey() {
-	if b.isOld() {
-		question := b.question()
-		*b.Node = html.Node{Type: html.ElementNode, Data: "p", Parent: b.Parent, PrevSibling: b.PrevSibling, NextSibling: b.NextSibling}
-		b.AppendChild(&html.Node{Type: html.TextNode, Data: question})
+// boxes lists the questions that some outputs show.
+func boxes(outputs ...*ipynb.Output) (found []figure.Figure) {
+	for _, output := range outputs {
+		found = append(found, figure.In(output)...)
 	}
-	for _, key := range withClass(b.Node, "takeaway-key") {
-		key.Parent.RemoveChild(key)
-	}
+	return slices.DeleteFunc(found, func(f figure.Figure) bool { return !f.Asks() })
 }
 
-// question returns all that the box asks, as plain text.
-func (b box) question() string {
-	var text strings.Builder
-	for _, fallback := range withClass(b.Node, "takeaway-fallback") {
-		for node := range fallback.Descendants() {
-			if node.Type == html.TextNode && node.Parent.DataAtom != atom.Em { // which says that scripts are needed
-				text.WriteString(node.Data)
-			}
-		}
-	}
-	return strings.TrimSpace(boxNote.ReplaceAllString(text.String(), ""))
-}
+func showsBox(output *ipynb.Output) bool { return len(boxes(output)) > 0 }
 
-var boxNote = regexp.MustCompile(`\(A box that [^()]*\)\s*$`)
-
-// A display is an output's HTML, parsed.
-type display struct {
-	root  *html.Node
-	boxes []box
-}
-
-var boxMark = regexp.MustCompile(`data-box=|data-kind="answer"`)
-
-func showsBox(output *ipynb.Output) bool {
-	source, _ := output.Data.Text("text/html")
-	return boxMark.MatchString(source)
-}
-
-func parseDisplay(output *ipynb.Output) (display, error) {
-	source, _ := output.Data.Text("text/html")
-	d := display{root: &html.Node{Type: html.ElementNode, Data: "div", DataAtom: atom.Div}}
-	nodes, err := html.ParseFragment(strings.NewReader(source), d.root)
-	for _, node := range nodes {
-		d.root.AppendChild(node)
-	}
-	for _, node := range withClass(d.root, "takeaway") {
-		if b := (box{node}); !b.isOld() || attribute(node, "data-kind") == "answer" {
-			d.boxes = append(d.boxes, b)
-		}
-	}
-	return d, err
-}
-
-// bundle returns the display as an output's data. No other form is kept, since any might show an answer.
-func (d display) bundle() (ipynb.Bundle, error) {
-	var source strings.Builder
-	for node := range d.root.ChildNodes() {
-		if err := html.Render(&source, node); err != nil {
-			return nil, err
-		}
-	}
-	return ipynb.Bundle{"text/html": source.String()}, nil
-}
-
-var makesBox = regexp.MustCompile(`\bcharts\.Answer\b|\bask\.(Formula|Rule|Steps|Order|Choice)`)
-
-// asks reports whether a cell shows a box, or would if it had run.
+// asks reports whether a cell shows a box, or might if it ran. Of package ask, only what checks code is known not to.
 func asks(cell *ipynb.Cell) bool {
-	return cell.Type == ipynb.Code && (slices.ContainsFunc(cell.Outputs, showsBox) || makesBox.MatchString(cell.Source))
+	refs := readCode(cell).refs
+	return slices.ContainsFunc(cell.Outputs, showsBox) || slices.Contains(refs["charts"], "Answer") ||
+		slices.ContainsFunc(refs["ask"], func(name string) bool {
+			return !slices.Contains([]string{"Check", "Holds", "Try", "Range", "Pairs", "Table"}, name)
+		})
 }
 
-func attribute(node *html.Node, name string) string {
-	for _, a := range node.Attr {
-		if a.Key == name {
-			return a.Val
+// Questions returns what a cell's boxes ask, as block quotes in Markdown with a paragraph to each line.
+func Questions(cell *ipynb.Cell) string {
+	var quotes []string
+	for _, box := range boxes(cell.Outputs...) {
+		quotes = append(quotes, "> "+strings.ReplaceAll(escape(box.Question), "\n", "\n>\n> "))
+	}
+	return strings.Join(quotes, "\n\n")
+}
+
+var formulaOrMarkup = regexp.MustCompile("\\$[^$\n]+\\$|[\\\\`*_\\[\\]<>&~|#$]")
+
+// escape makes plain text stand for itself in Markdown, but for its $…$, which stay formulas.
+func escape(text string) string {
+	return formulaOrMarkup.ReplaceAllStringFunc(text, func(match string) string {
+		if len(match) > 1 {
+			return match
+		}
+		return `\` + match
+	})
+}
+
+// Unsteady returns the number of the first cell whose box is handed in, and would ask or answer otherwise
+// in another run of the notebook, or else 0. If the code does not tell, it calls run on a copy.
+func Unsteady(notebook *ipynb.Notebook, run func(*ipynb.Notebook)) int {
+	first, second := notebook.Clone(), notebook.Clone()
+	findExercises(first.Cells)
+	uses := trace(first.Cells)
+	var asking []int
+	for i, cell := range first.Cells {
+		if cell.Exercise != nil && !cell.Tagged(solutionTag) && slices.ContainsFunc(cell.Outputs, showsBox) {
+			if uses[cell].chance { // two throws of a die often agree
+				return cell.Number
+			}
+			asking = append(asking, i)
 		}
 	}
-	return ""
+	if len(asking) > 0 {
+		second.Cells = second.Cells[:slices.Max(asking)+1]
+		run(second)
+	}
+	for _, i := range asking {
+		if !slices.EqualFunc(boxes(first.Cells[i].Outputs...), boxes(second.Cells[i].Outputs...), sameBox) {
+			return first.Cells[i].Number
+		}
+	}
+	return 0
 }
 
-func withClass(root *html.Node, class string) []*html.Node {
-	return slices.DeleteFunc(slices.Collect(root.Descendants()), func(node *html.Node) bool {
-		return !slices.Contains(strings.Fields(attribute(node, "class")), class)
-	})
+func sameBox(a, b figure.Figure) bool {
+	_, key, _ := a.Data() // a key that cannot be read fails the export elsewhere
+	_, other, _ := b.Data()
+	return a.ID == b.ID && bytes.Equal(key, other)
 }

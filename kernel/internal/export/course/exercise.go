@@ -24,6 +24,7 @@ const (
 	solutionTag     = "solution"
 	pauseTag        = "pause"
 	notebookOnlyTag = "notebook-only"
+	withCodeTag     = "with-code"
 )
 
 // An exercise is a run of cells, from its statement to its solution.
@@ -48,9 +49,20 @@ func newExercise(cells []*ipynb.Cell) exercise {
 		if points, err := strconv.ParseFloat(stated, 64); err == nil && points > 0 && points < 1e6 {
 			e.Points += points
 		}
-		cell.Exercise = e.Exercise
+		if cell.Exercise = e.Exercise; cells[0].Tagged(withCodeTag) {
+			cell.AddTag(withCodeTag)
+		}
 	}
 	return e
+}
+
+// Exercises names a notebook's exercises by their statements, so that a copy under another name is known.
+func Exercises(notebook *ipynb.Notebook) (digests []string) {
+	found, _ := findExercises(notebook.Clone().Cells)
+	for _, e := range found {
+		digests = append(digests, digest(e.cells[0]))
+	}
+	return digests
 }
 
 // digest names a statement by its words, whatever its number.
@@ -59,9 +71,11 @@ func digest(statement *ipynb.Cell) string {
 	return fmt.Sprintf("%.6x", sha256.Sum256(fmt.Append(nil, strings.Fields(text))))
 }
 
-// findExercises returns the exercises in order. Every solution is in one, whatever its author forgot to tag.
-func findExercises(cells []*ipynb.Cell) []exercise {
-	var found []exercise
+// findExercises returns the exercises in order, and tells each cell its own. Every solution is in one, whatever its
+// author forgot to tag. The error is of marks that leave it open what is a solution.
+func findExercises(cells []*ipynb.Cell) ([]exercise, error) {
+	err := tagSolutions(cells)
+	var spans [][2]int
 	for free, i := 0, 0; i < len(cells); i++ {
 		first := i
 		switch {
@@ -74,13 +88,28 @@ func findExercises(cells []*ipynb.Cell) []exercise {
 			continue
 		}
 		free = endOfExercise(cells, first)
-		found, i = append(found, newExercise(cells[first:free])), free-1
+		spans, i = append(spans, [2]int{first, free}), free-1
+	}
+	var found []exercise
+	ids := map[string]int{}
+	for n, span := range spans {
+		// A box before the next heading may be a further part of the exercise, so it is not left to judge.
+		for i := span[1]; i < len(cells) && (n+1 == len(spans) || i < spans[n+1][0]) && !beginsSection(cells[i]) && !cells[i].Tagged(pauseTag); i++ {
+			if asks(cells[i]) {
+				span[1] = i + 1
+			}
+		}
+		e := newExercise(slices.Clone(cells[span[0]:span[1]]))
+		if ids[e.ID]++; ids[e.ID] > 1 {
+			e.ID += fmt.Sprint("~", ids[e.ID])
+		}
+		found = append(found, e)
 	}
 	number(found)
-	return found
+	return found, err
 }
 
-// endOfExercise returns the index after the last cell of the exercise that starts at first.
+// endOfExercise returns the index after the last solution, hint or box that follows on the statement at first.
 func endOfExercise(cells []*ipynb.Cell, first int) int {
 	limit := first + 1 // the next exercise; an author may also have tagged this one's box or hint
 	for solved := holdsSolution(cells[first]); limit < len(cells); limit++ {
@@ -91,21 +120,23 @@ func endOfExercise(cells []*ipynb.Cell, first int) int {
 	}
 	end := first + slices.IndexFunc(cells[first:limit], holdsSolution) + 1
 	if end == first { // it has no solution, so it runs to the next heading
-		for end++; end < limit && !(isStatement(cells[end]) && heading.MatchString(cells[end].Source)); {
+		for end++; end < limit && !beginsSection(cells[end]); {
 			end++
 		}
 		return end
 	}
-	boxAbove := slices.ContainsFunc(cells[first:end], asks)
-	for ; end < limit && !isStatement(cells[end]); end++ {
-		if cell := cells[end]; !holdsSolution(cell) && !cell.Tagged(hintTag) && (boxAbove || !asks(cell)) {
-			break
+	for i := end; i < limit && !isStatement(cells[i]); i++ {
+		if holdsSolution(cells[i]) || cells[i].Tagged(hintTag) || asks(cells[i]) {
+			end = i + 1
 		}
 	}
 	return end
 }
 
-var heading = regexp.MustCompile(`^\s*#{1,6}\s`)
+func beginsSection(cell *ipynb.Cell) bool {
+	level, _ := headingOf(cell)
+	return isStatement(cell) && level != noHeading
+}
 
 // isStatement reports whether a cell has prose of its own, and not only a hint or a solution.
 func isStatement(cell *ipynb.Cell) bool {
@@ -114,7 +145,7 @@ func isStatement(cell *ipynb.Cell) bool {
 }
 
 func holdsSolution(cell *ipynb.Cell) bool {
-	return cell.Tagged(solutionTag) || slices.ContainsFunc(folds(cell), fold.isSolution)
+	return cell.Tagged(solutionTag) || isMarked(cell) || slices.ContainsFunc(folds(cell), fold.isSolution)
 }
 
 // ownNumber matches the number with which an author begins a statement: "**3. Misère.**", "### Exercise 2.1".

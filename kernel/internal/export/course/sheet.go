@@ -6,65 +6,69 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/net/html"
-
+	"github.com/takeaway/takeaway/kernel/internal/export/figure"
 	"github.com/takeaway/takeaway/kernel/internal/export/ipynb"
 )
 
 // A sheet is what a worksheet and its key must agree on: the exercises, and the boxes whose answers are handed in.
 type sheet struct {
 	exercises []exercise
-	displays  map[*ipynb.Output]display // the exercises' outputs that show a box
-	questions int                       // how many boxes are handed in
-	version   string                    // changes with what is asked, and not with any hint, solution or answer
+	questions int                      // how many boxes are handed in
+	asking    map[*ipynb.Exercise]bool // those that have such a box, or have been warned of
+	version   string                   // changes with what is asked, and not with any hint, solution or answer
 }
 
 // readSheet finds a notebook's exercises, and gives each of their boxes its number, such as "2" or "3b", as data-question.
-func readSheet(notebook *ipynb.Notebook, warn func(string)) (*sheet, error) {
+func readSheet(notebook *ipynb.Notebook, o Options) (s *sheet, err error) {
 	if err := checkTags(notebook); err != nil {
 		return nil, err
 	}
-	s := &sheet{exercises: findExercises(notebook.Cells), displays: map[*ipynb.Output]display{}}
-	if len(s.exercises) == 0 {
-		warn("no cell is tagged exercise or solution, so nothing is held back and nothing can be marked")
+	s = &sheet{asking: map[*ipynb.Exercise]bool{}}
+	if s.exercises, err = findExercises(notebook.Cells); err != nil {
+		return nil, err
 	}
-	asked := sha256.New()
+	if len(s.exercises) == 0 {
+		o.Warn("no cell is tagged exercise or solution, so nothing is held back and nothing can be marked")
+	}
+	asked := sha256.New() // students' files carry it, so what goes into it must never change
+	fmt.Fprint(asked, o.Run)
 	for _, e := range s.exercises {
 		if !e.cells[0].Tagged(exerciseTag) {
-			warn(fmt.Sprintf("cell %d: a solution follows, so an exercise is taken to start here; tag its first cell exercise", e.cells[0].Number))
+			o.Warn(fmt.Sprintf("cell %d: a solution follows, so an exercise is taken to start here; tag its first cell exercise", e.cells[0].Number))
 		}
 		if !slices.ContainsFunc(e.cells, holdsSolution) {
-			warn(fmt.Sprintf("cell %d: no cell of this exercise is tagged solution, so students get all of its text", e.cells[0].Number))
+			o.Warn(fmt.Sprintf("cell %d: no cell of this exercise is tagged solution, so students get all of its text", e.cells[0].Number))
 		}
-		var handedIn []box
+		var handedIn []figure.Figure
 		for _, cell := range e.cells {
-			boxes, err := s.readBoxes(cell)
-			if err != nil {
-				return nil, fmt.Errorf("cell %d: %w", cell.Number, err)
-			}
-			if cell.Tagged(solutionTag) || cell.Tagged("remove-cell") {
+			shown, boxes := cell.Shown(ipynb.Jupyter), boxes(cell.Outputs...)
+			if cell.Tagged(solutionTag) || shown.Cell == ipynb.Removed {
 				continue
 			}
 			if why := whyNoBox(cell, boxes); why != "" {
-				warn(fmt.Sprintf("cell %d: %s, so its answer cannot be handed in or marked", cell.Number, why))
+				s.asking[e.Exercise] = true
+				o.Warn(fmt.Sprintf("cell %d: %s, so its answer cannot be handed in or marked", cell.Number, why))
 			}
 			if isStatement(cell) || cell.Type == ipynb.Code && !cell.Tagged(hintTag) && !hidesCode(cell) {
 				fmt.Fprintln(asked, strings.Fields(without(cell.Source, folds(cell))))
 			}
-			if !cell.Tagged("remove-output") {
-				handedIn = append(handedIn, slices.DeleteFunc(boxes, box.isOld)...)
+			if shown.Outputs != ipynb.Removed {
+				handedIn = append(handedIn, slices.DeleteFunc(boxes, cannotRecord)...)
 			}
 		}
-		for i, b := range handedIn {
+		for i, box := range handedIn {
 			label := e.Label + part(i, len(handedIn))
-			b.Attr = append(b.Attr, html.Attribute{Key: "data-question", Val: label})
-			fmt.Fprintln(asked, label, b.checksum())
+			box.Set("data-question", label)
+			fmt.Fprintln(asked, label, box.ID)
+			s.asking[e.Exercise] = true
 		}
 		s.questions += len(handedIn)
 	}
 	s.version = fmt.Sprintf("%x", asked.Sum(nil)[:6])
 	return s, nil
 }
+
+func cannotRecord(box figure.Figure) bool { return !box.Records() }
 
 // checkTags refuses tags that would leave it to chance whether a solution is handed out.
 func checkTags(notebook *ipynb.Notebook) error {
@@ -82,9 +86,9 @@ func checkTags(notebook *ipynb.Notebook) error {
 }
 
 // whyNoBox says why a cell that asks a question has no box that can record an answer, if that is so.
-func whyNoBox(cell *ipynb.Cell, boxes []box) string {
+func whyNoBox(cell *ipynb.Cell, boxes []figure.Figure) string {
 	switch {
-	case slices.ContainsFunc(boxes, box.isOld):
+	case slices.ContainsFunc(boxes, cannotRecord):
 		return "its box was saved by an older takeaway and needs to be run again"
 	case len(boxes) == 0 && asks(cell):
 		return "it shows no box until it has run without an error"
@@ -92,26 +96,13 @@ func whyNoBox(cell *ipynb.Cell, boxes []box) string {
 	return ""
 }
 
-func (s *sheet) readBoxes(cell *ipynb.Cell) (boxes []box, err error) {
-	for _, output := range cell.Outputs {
-		if showsBox(output) {
-			if s.displays[output], err = parseDisplay(output); err != nil {
-				return nil, err
-			}
-			boxes = append(boxes, s.displays[output].boxes...)
+// warnOfNothingToHandIn warns of the exercises that have no box. A live page hands in their code.
+func (s *sheet) warnOfNothingToHandIn(o Options) {
+	for _, e := range s.exercises {
+		if !s.asking[e.Exercise] && o.Medium != ipynb.LivePage && e.cells[0].Shown(o.Medium).Cell != ipynb.Removed {
+			o.Warn(fmt.Sprintf("cell %d: this exercise has nothing to hand in; give it a box, such as ask.Prose, or add --live for code", e.cells[0].Number))
 		}
 	}
-	return boxes, nil
-}
-
-// writeBoxes puts what was done to the boxes into their outputs.
-func (s *sheet) writeBoxes() (err error) {
-	for output, d := range s.displays {
-		if output.Data, err = d.bundle(); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 // part names the i-th of an exercise's n boxes.
@@ -127,9 +118,5 @@ func part(i, n int) string {
 
 // hidesCode reports whether the code of a cell in an exercise is kept from students.
 func hidesCode(cell *ipynb.Cell) bool {
-	return asks(cell) || cell.Tagged("remove-input") || cell.Tagged("remove-cell") || foldsCode(cell) && !cell.Tagged(hintTag)
-}
-
-func foldsCode(cell *ipynb.Cell) bool {
-	return cell.Shown(ipynb.Jupyter).Source == ipynb.Folded
+	return asks(cell) || showing(cell) == ipynb.Removed || showing(cell) == ipynb.Folded && !cell.Tagged(hintTag)
 }

@@ -3,160 +3,221 @@ package course
 import (
 	"fmt"
 	"maps"
-	"net/url"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/takeaway/takeaway/kernel/internal/export/figure"
 	"github.com/takeaway/takeaway/kernel/internal/export/ipynb"
 	"github.com/takeaway/takeaway/kernel/internal/export/report"
 )
 
-// Worksheet takes the solutions and answers out of a notebook's exercises. Their boxes stay, and
-// record what is typed. It returns the form with which a student hands that in. Name is the notebook's.
-func Worksheet(notebook *ipynb.Notebook, name string, warn func(string)) (report.Extra, error) {
-	s, err := readSheet(notebook, warn)
+// A worksheet is a notebook on its way to the students.
+type worksheet struct {
+	Options
+	uses    map[*ipynb.Cell]use
+	solves  map[*ipynb.Cell]bool // it holds a solution, or the answer to an exercise's box
+	lacks   map[*ipynb.Cell]bool // the students do not get its source, or not all of it
+	leftOut map[string][]string  // the numbers of the cells of each kind
+}
+
+// Worksheet leaves of a notebook what is known to give no answer away, and tells of the rest. The exercises'
+// boxes stay, and record what is typed. It returns the form with which a student hands that in.
+func Worksheet(notebook *ipynb.Notebook, o Options) (report.Extra, error) {
+	s, err := readSheet(notebook, o)
 	if err != nil {
 		return report.Extra{}, err
 	}
-	s.rewrite(notebook, func(cell *ipynb.Cell) []*ipynb.Cell { return withhold(cell, warn) })
-	for _, d := range s.displays {
-		for _, b := range d.boxes {
-			b.removeKey()
-		}
-	}
-	if err := s.writeBoxes(); err != nil {
-		return report.Extra{}, err
-	}
-	openAfterPauses(notebook)
-	return s.extra("worksheet", name)
-}
-
-// StudentNotebook is [Worksheet] for a notebook to work in. A box with no code would vanish when
-// its cell is run, so its question stands as text.
-func StudentNotebook(notebook *ipynb.Notebook, warn func(string)) error {
-	s, err := readSheet(notebook, warn)
-	if err != nil {
-		return err
-	}
-	s.rewrite(notebook, func(cell *ipynb.Cell) []*ipynb.Cell {
-		if cell.Tagged("remove-cell") && !holdsSolution(cell) {
-			return nil
-		}
-		var questions []*ipynb.Cell
-		for _, output := range cell.Outputs {
-			for _, b := range s.displays[output].boxes {
-				if !cell.Tagged(solutionTag) {
-					questions = append(questions, ipynb.NewCell(ipynb.Markdown, "", quote(b.question())))
-				}
-			}
-		}
-		cells := withhold(cell, warn)
-		if cell.Outputs = slices.DeleteFunc(cell.Outputs, showsBox); isEmpty(cell) && len(questions) > 0 {
-			return questions
-		}
-		return append(cells, questions...)
-	})
-	notebook.Cells = slices.DeleteFunc(notebook.Cells, func(cell *ipynb.Cell) bool {
-		removed := cell.Tagged("remove-cell") || cell.Tagged("remove-input")
-		if cell.Tagged("remove-cell") || cell.Tagged("remove-output") {
-			cell.Outputs = nil
-		}
-		if removed && cell.Type == ipynb.Code && !cell.Blank() && !cell.Tagged("setup") {
-			warn(fmt.Sprintf("cell %d: reports leave its code out, but a notebook may need it to run, so it stays; tag it solution if it is one", cell.Number))
-		}
-		return removed && cell.Type != ipynb.Code
-	})
-	return nil
-}
-
-// rewrite replaces each cell of the exercises by those that f returns for it.
-func (s *sheet) rewrite(notebook *ipynb.Notebook, f func(*ipynb.Cell) []*ipynb.Cell) {
-	replacements := map[*ipynb.Cell][]*ipynb.Cell{}
-	for _, e := range s.exercises {
-		for _, cell := range e.cells {
-			replacements[cell] = f(cell)
-		}
+	w := &worksheet{o, trace(notebook.Cells), map[*ipynb.Cell]bool{}, map[*ipynb.Cell]bool{}, map[string][]string{}}
+	w.chooseCode(notebook.Cells)
+	if o.ExercisesOnly {
+		keepExercises(notebook, o.Medium)
 	}
 	var cells []*ipynb.Cell
-	for _, cell := range notebook.Cells {
-		replacement, ok := replacements[cell]
-		if !ok {
-			replacement = []*ipynb.Cell{cell}
+	for i, cell := range notebook.Cells {
+		// One empty cell stands in place of a solution, unless that has left a prompt in its own code.
+		room := holdsSolution(cell) && (cell.Tagged(solutionTag) || cell.Type != ipynb.Code) && (i+1 == len(notebook.Cells) || !notebook.Cells[i+1].Tagged(solutionTag))
+		replacement, err := w.edit(cell)
+		if err != nil {
+			return report.Extra{}, fmt.Errorf("cell %d: %w", cell.Number, err)
 		}
-		cells = append(cells, replacement...)
+		if cells = append(cells, replacement...); room && cell.Exercise != nil {
+			cells = append(cells, newCell(ipynb.Code, "", cell))
+		}
 	}
 	notebook.Cells = cells
+	notebook.KeepKnown()
+	for _, kind := range slices.Sorted(maps.Keys(w.leftOut)) {
+		o.Tell(kind + ": cell " + strings.Join(slices.Compact(w.leftOut[kind]), ", "))
+	}
+	if o.Medium == ipynb.Jupyter {
+		return report.Extra{}, nil
+	}
+	s.warnOfNothingToHandIn(o)
+	openAfterPauses(notebook, o.Medium)
+	return s.extra("worksheet", o.Name)
 }
 
-// withhold returns what a student gets of an exercise's cell. An empty code cell stands in place of a solution.
-func withhold(cell *ipynb.Cell, warn func(string)) (cells []*ipynb.Cell) {
-	wasEmpty, solved := isEmpty(cell), holdsSolution(cell)
-	switch {
-	case solved:
-		cutSolution(cell)
-	case cell.Type == ipynb.Code && hidesCode(cell):
-		folded := cell.Shown(ipynb.Jupyter).Outputs == ipynb.Folded
-		cell.Source = ""
-		cell.Outputs = slices.DeleteFunc(cell.Outputs, func(output *ipynb.Output) bool {
-			return output.Type == ipynb.Error || folded && !showsBox(output) // an error quotes the code
-		})
-		if shown := cell.Shown(ipynb.Jupyter); shown.Outputs != ipynb.Removed {
-			cell.SetShown(ipynb.Open, ipynb.Open, ipynb.Open)
+func (w *worksheet) leave(cell *ipynb.Cell, kind string) {
+	w.leftOut[kind] = append(w.leftOut[kind], fmt.Sprint(cell.Number))
+}
+
+func newCell(kind, source string, inPlaceOf *ipynb.Cell) *ipynb.Cell {
+	cell := ipynb.NewCell(kind, "", source)
+	cell.Number, cell.Exercise = inPlaceOf.Number, inPlaceOf.Exercise
+	return cell
+}
+
+// showing returns how a cell's source stands for a student. A speaker's notes are not for them.
+func showing(cell *ipynb.Cell) ipynb.Showing {
+	if cell.Slide() == "notes" {
+		return ipynb.Removed
+	}
+	return cell.Shown(ipynb.Jupyter).Source
+}
+
+// chooseCode decides whose code the students get. Outside the exercises they get hidden code that their own cells
+// need, and folded code unless a solution or a box uses it. It goes upwards, since a cell needs those above it.
+func (w *worksheet) chooseCode(cells []*ipynb.Cell) {
+	needed, answering := useOf(nil), useOf(nil)
+	for _, cell := range slices.Backward(cells) {
+		if cell.Type != ipynb.Code {
+			continue
+		}
+		w.solves[cell] = holdsSolution(cell) || cell.Exercise != nil && asks(cell)
+		switch shown := showing(cell); {
+		case cell.Exercise != nil:
+			w.lacks[cell] = holdsSolution(cell) || hidesCode(cell)
+		case shown == ipynb.Open, cell.IsSetup(), needed.cells[cell]:
+		case shown == ipynb.Folded:
+			w.lacks[cell] = answering.cells[cell]
+		default: // a notebook cannot show an output again without its code
+			w.lacks[cell] = answering.cells[cell] || w.Medium != ipynb.Jupyter || cell.Slide() == "notes" || !slices.ContainsFunc(cell.Outputs, cell.Shown(w.Medium).Has)
+		}
+		if w.solves[cell] {
+			answering.add(w.uses[cell])
+		} else if !w.lacks[cell] {
+			needed.add(w.uses[cell])
 		}
 	}
-	if cell.Type == ipynb.Markdown {
-		cell.Source = comment.ReplaceAllString(cell.Source, "") // where authors jot down answers
+}
+
+// edit returns what a student gets of a cell.
+func (w *worksheet) edit(cell *ipynb.Cell) (cells []*ipynb.Cell, err error) {
+	wasEmpty, questions := isEmpty(cell) && cell.Type == ipynb.Code, ""
+	if cell.Type != ipynb.Code {
+		w.editText(cell)
+	} else if err := w.editCode(cell); err != nil {
+		return nil, err
 	}
-	for _, f := range folds(cell) {
-		if !f.isHint() && !cell.Tagged(hintTag) {
-			warn(fmt.Sprintf("cell %d: the fold %q stays in the worksheet; title it Solution or Hint if it is one", cell.Number, f.title))
-		}
+	if cutUnseen(cell) {
+		w.leave(cell, "comments and other text that is never shown")
 	}
-	if wasEmpty || !isEmpty(cell) {
+	if cell.Exercise != nil && w.Medium == ipynb.Jupyter { // a box with no code would vanish when its cell is run
+		questions, cell.Outputs = Questions(cell), slices.DeleteFunc(cell.Outputs, showsBox)
+	}
+	if wasEmpty || !isEmpty(cell) || cell.SectionCollapsed() {
 		cells = append(cells, cell)
 	}
-	if solved {
-		blank := ipynb.NewCell(ipynb.Code, "", "")
-		blank.Exercise = cell.Exercise
-		cells = append(cells, blank)
+	if questions != "" {
+		cells = append(cells, newCell(ipynb.Markdown, questions, cell))
 	}
-	return cells
+	return cells, nil
 }
 
-var comment = regexp.MustCompile(`(?s)<!--.*?-->`)
+func isEmpty(cell *ipynb.Cell) bool { return cell.Blank() && len(cell.Outputs) == 0 }
 
-// cutSolution cuts out a cell's folded solutions. Of a cell that is tagged as a solution, it leaves only folded hints.
+var answerTitle = regexp.MustCompile(`(?i)\banswers?\b`)
+
+func (w *worksheet) editText(cell *ipynb.Cell) {
+	if holdsSolution(cell) {
+		w.leave(cell, "solutions")
+		cutSolution(cell)
+	}
+	known := cell.Type == ipynb.Markdown || cell.Type == ipynb.Raw && slices.Contains([]string{"", "text/plain", "text/html", "html"}, strings.ToLower(cell.RawFormat()))
+	inExercise, hint := cell.Exercise != nil && !cell.Blank(), cell.Tagged(hintTag)
+	unsafe := foldsThat(cell, func(f fold) bool { return !f.isHint() && (!hint || answerTitle.MatchString(f.title)) })
+	switch {
+	case cell.Blank():
+	case showing(cell) == ipynb.Removed || !known:
+		w.leave(cell, "speaker's notes, and cells that a report leaves out")
+		cell.Source = ""
+	case inExercise && !hint && showing(cell) == ipynb.Folded && !cell.Tagged(exerciseTag):
+		w.leave(cell, "folded text in exercises that is not titled or tagged as a hint")
+		cell.Source = ""
+	case inExercise && len(unsafe) > 0:
+		w.leave(cell, "folded text in exercises that is not titled or tagged as a hint")
+		cell.Source = without(cell.Source, unsafe)
+	}
+}
+
+// cutSolution cuts out a cell's folded and marked solutions. Of a cell that is tagged as a solution, it leaves only folded hints.
 func cutSolution(cell *ipynb.Cell) {
+	cell.Source, _ = cutMarked(cell)
 	cell.Source = strings.TrimSpace(without(cell.Source, foldsThat(cell, fold.isSolution)))
 	if cell.Tagged(solutionTag) {
 		var hints []string
 		for _, f := range foldsThat(cell, func(f fold) bool { return f.isHint() && f.closed }) {
 			hints = append(hints, cell.Source[f.start:f.end])
 		}
-		cell.Source, cell.Outputs = strings.Join(hints, "\n\n"), nil
+		cell.Source = strings.Join(hints, "\n\n")
 		cell.SetTags(hintTag)
+		cell.UnfoldSection()
 	}
-	maps.DeleteFunc(cell.Attachments(), func(name string, _ any) bool {
-		return !strings.Contains(cell.Source, "attachment:"+name) && !strings.Contains(cell.Source, "attachment:"+url.PathEscape(name))
-	})
 }
 
-func isEmpty(cell *ipynb.Cell) bool { return cell.Blank() && len(cell.Outputs) == 0 }
-
-var formulaOrMarkup = regexp.MustCompile("\\$[^$\n]+\\$|[\\\\`*_\\[\\]<>&~|#$]")
-
-// escape makes plain text stand for itself in Markdown, but for its $…$, which stay formulas.
-func escape(text string) string {
-	return formulaOrMarkup.ReplaceAllStringFunc(text, func(match string) string {
-		if len(match) > 1 {
-			return match
+func (w *worksheet) editCode(cell *ipynb.Cell) error {
+	u, shown, solved := w.uses[cell], cell.Shown(ipynb.Jupyter), holdsSolution(cell)
+	computed := u.of(func(other *ipynb.Cell) bool { return other != cell && w.solves[other] })
+	for _, output := range cell.Outputs {
+		if cell.Exercise != nil {
+			if err := figure.RemoveKeys(output); err != nil {
+				return err
+			}
 		}
-		return `\` + match
+	}
+	cell.Outputs = slices.DeleteFunc(cell.Outputs, func(output *ipynb.Output) bool {
+		switch {
+		case !shown.Has(output), cell.Slide() == "notes", cell.Tagged(solutionTag):
+		case cell.Exercise != nil && showsBox(output):
+			return false
+		case solved:
+		case computed, output.Updater != nil && w.uses[output.Updater].of(func(other *ipynb.Cell) bool { return w.solves[other] }):
+			w.leave(cell, "outputs that were computed with a solution, or with the code of a box")
+		case isError(output) && u.of(func(other *ipynb.Cell) bool { return w.lacks[other] }):
+			w.leave(cell, "errors that could quote code that is left out")
+		case cell.Exercise != nil && shown.Outputs == ipynb.Folded && !cell.Tagged(hintTag):
+			w.leave(cell, "folded outputs in exercises")
+		default:
+			return false
+		}
+		return true
 	})
-}
-
-// quote sets a question as a block quote in Markdown, a paragraph to each line.
-func quote(question string) string {
-	return "> " + strings.ReplaceAll(escape(question), "\n", "\n>\n> ")
+	if len(cell.Outputs) == 0 {
+		cell.Count = 0
+	}
+	switch {
+	case !w.lacks[cell] || cell.Blank():
+		if showing(cell) == ipynb.Removed && w.Medium >= ipynb.LivePage && !cell.IsSetup() && !cell.Blank() {
+			w.Warn(fmt.Sprintf("cell %d: reports leave its code out, but the worksheet needs it to run, so it is in the file; tag it solution if it is one", cell.Number))
+		}
+		if cell.Slide() == "notes" {
+			cell.SetShown(ipynb.Removed, ipynb.Removed, ipynb.Removed)
+		}
+		return nil
+	case solved && (cell.Tagged(solutionTag) || !hidesCode(cell)):
+		w.leave(cell, "solutions")
+		cutSolution(cell)
+	case w.solves[cell]:
+		w.leave(cell, "the answers and the code of the exercises' boxes")
+		cell.Source = ""
+	default:
+		w.leave(cell, "folded or removed code that could hold an answer")
+		cell.Source = ""
+	}
+	if cell.Exercise != nil {
+		shown.Outputs = ipynb.Open
+	}
+	cell.SetShown(ipynb.Open, ipynb.Open, shown.Outputs)
+	return nil
 }

@@ -32,13 +32,14 @@ const (
 
 // A Cell is one cell of a notebook.
 type Cell struct {
-	Number   int // its place, from 1, in the file that was read; messages name it so
-	Type     string
-	Source   string    // lines end in "\n", however they were saved
-	Count    int       // a code cell's execution count, or 0
-	Outputs  []*Output // of a code cell
-	Exercise *Exercise // that it is part of, once an edition has been made
-	fields   object
+	Number        int // its place, from 1, in the file that was read; messages name it so
+	Type          string
+	Source        string    // lines end in "\n", however they were saved
+	Count         int       // a code cell's execution count, or 0
+	Outputs       []*Output // of a code cell
+	Reads, Writes []string  // the names that the kernel saw it use, and make or change; nil unless export has run it
+	Exercise      *Exercise // that it is part of, once an edition has been made
+	fields        object
 }
 
 // An Exercise is what the cells of one share.
@@ -73,6 +74,7 @@ type Output struct {
 	Traceback []string       // of an error
 	Data      Bundle         // of a display or result
 	Metadata  map[string]any // likewise
+	Updater   *Cell          // the last to update it, while export ran the notebook
 	fields    object
 }
 
@@ -113,10 +115,10 @@ func (c *Cell) Metadata() map[string]any {
 	return lookup[object](c.fields, "metadata")
 }
 
-// CollapseSection folds or unfolds the cells under the cell's heading.
-func (c *Cell) CollapseSection(collapsed bool) {
+// UnfoldSection unfolds the cells under the cell's heading.
+func (c *Cell) UnfoldSection() {
 	delete(c.Metadata(), "heading_collapsed")
-	c.Metadata()["jp-MarkdownHeadingCollapsed"] = collapsed
+	delete(c.Metadata(), "jp-MarkdownHeadingCollapsed")
 }
 
 // SectionCollapsed reports whether the author collapsed the cell's heading in JupyterLab.

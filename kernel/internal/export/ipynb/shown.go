@@ -63,6 +63,9 @@ func (c *Cell) SetShown(cell, source, outputs Showing) {
 	delete(c.Metadata(), "collapsed")
 	delete(lookup[object](c.Metadata(), "jupyter"), "source_hidden")
 	delete(lookup[object](c.Metadata(), "jupyter"), "outputs_hidden")
+	if source == Folded { // JupyterLab knows no tag
+		c.Metadata()["jupyter"] = object{"source_hidden": true}
+	}
 	tags := c.Labels()
 	for i, part := range []string{"cell", "input", "output"} {
 		tags = slices.DeleteFunc(tags, func(tag string) bool { return tag == "hide-"+part || tag == "remove-"+part })

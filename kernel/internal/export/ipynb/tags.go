@@ -36,6 +36,13 @@ func (c *Cell) SetTags(tags ...string) {
 	c.Metadata()["tags"] = list
 }
 
+// AddTag gives the cell a tag, which is spelt as Labels spells it.
+func (c *Cell) AddTag(tag string) {
+	if !c.Tagged(tag) {
+		c.SetTags(append(c.Tags(), tag)...)
+	}
+}
+
 // label spells a tag in one way: "Remove_Cell " and "remove cell" are "remove-cell".
 func label(tag string) string {
 	return strings.Join(strings.Fields(strings.ToLower(strings.ReplaceAll(tag, "_", " "))), "-")

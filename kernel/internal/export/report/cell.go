@@ -21,13 +21,18 @@ type block struct {
 	Section                        []*block
 }
 
-// FoldTitle names a cell that is folded whole.
+// FoldTitle names a section, or a cell that is folded whole.
 func (b *block) FoldTitle() string {
-	if b.Cell.Tagged("solution") {
+	switch {
+	case b.isSolution():
 		return "Solution"
+	case b.Cell == nil:
+		return "Hidden section"
 	}
 	return "Hidden cell"
 }
+
+func (b *block) isSolution() bool { return b.FoldAll && b.Cell.Tagged("solution") }
 
 // addCell adds r.cell to the page, if it has anything to show.
 func (r *renderer) addCell(number int) error {

@@ -77,6 +77,14 @@ func (r *renderer) endSections(level int) {
 // place adds a block to the page, or to the collapsed section that it is in.
 func (r *renderer) place(b *block) {
 	list := r.sections[len(r.sections)-1].blocks
+	if n := len(*list); n > 0 && b.isSolution() && (*list)[n-1].isSolution() { // the cells of one solution share a fold
+		fold := (*list)[n-1]
+		if fold.Section == nil {
+			first := *fold
+			first.FoldAll, fold.Section = false, []*block{&first}
+		}
+		b.FoldAll, list = false, &fold.Section
+	}
 	*list = append(*list, b)
 }
 

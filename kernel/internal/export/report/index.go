@@ -13,6 +13,7 @@ const IndexFile = "index.html"
 type Entry struct {
 	File           string
 	Title, Summary string
+	Edition        string // "worksheet", "key", or "" for a plain report
 	IsIndex        bool
 }
 
@@ -37,7 +38,9 @@ func Describe(file string, page io.Reader) (entry Entry, ours bool) {
 			generator := attribute(node, "content")
 			entry.IsIndex = generator == "takeaway index"
 			ours = entry.IsIndex || generator == "takeaway report"
-		case tag.Data == "style" || tag.Data == "body":
+		case attribute(node, "name") == "takeaway-edition":
+			entry.Edition = attribute(node, "content")
+		case tag.Data == "body":
 			return entry, ours
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"html/template"
 	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -80,7 +81,7 @@ func (r *renderer) display(output *ipynb.Output) (template.HTML, error) {
 		}
 	}
 	if mime == "" || mime == "text/plain" {
-		if others := slices.DeleteFunc(slices.Sorted(maps.Keys(output.Data)), func(form string) bool { return form == mime }); len(others) > 0 {
+		if others := slices.DeleteFunc(slices.Sorted(maps.Keys(output.Data)), func(form string) bool { return form == mime || strings.HasPrefix(form, "application/vnd.jupyter.std") }); len(others) > 0 {
 			r.warn("cannot show an output of the form %s", strings.Join(others, " or "))
 		}
 	}
@@ -88,6 +89,7 @@ func (r *renderer) display(output *ipynb.Output) (template.HTML, error) {
 	case "":
 		return "", nil
 	case "text/javascript", "application/javascript":
+		r.warnOfRequests(content)
 		code, err := json.Marshal(content) // escapes <, so nothing can end the script element
 		return template.HTML(`<div></div><script>(element => eval(` + string(code) + `))(document.currentScript.previousElementSibling)</script>`), err
 	case "application/json":
@@ -163,13 +165,23 @@ func (r *renderer) richHTML(source string) (template.HTML, error) {
 	return r.finish(root)
 }
 
+// request matches a web address that a script loads: one that it fetches, imports or makes a source, or that of any script or style sheet.
+var request = regexp.MustCompile(`(?:\bsrc['"]?\s*[=:,]|\b(?:import|fetch|from|getScript|importScripts)\s*\(?)\s*["'\x60]((?:https?:)?//[^"'\x60\s]+)` +
+	`|["'\x60]((?:https?:)?//(?:(?:cdn|unpkg)[^"'\x60\s]+|[^"'\x60\s]+\.(?:m?js|css)\b))`)
+
+func (r *renderer) warnOfRequests(script string) {
+	if match := request.FindStringSubmatch(script); match != nil {
+		r.warn("a script cannot load %s, since a report makes no network request", match[1]+match[2])
+	}
+}
+
 // share keeps only the first copy of each shared script, and deals with any that is on the web.
 func (r *renderer) share(node *html.Node) error {
 	key, address := attribute(node, onceAttribute), cmp.Or(attribute(node, "src"), attribute(node, "href"), attribute(node, "data"))
 	remote := is(node, "script", "link", "iframe", "embed", "object") && isRemote(address)
 	cdnECharts := remote && is(node, "script") && path.Base(address) == "echarts.min.js" // as in go-echarts' own pages
 	if cdnECharts {
-		key = "echarts.min.js"
+		key = assets.EChartsScript
 	}
 	switch {
 	case is(node, "base", "meta"): // these would act on the whole page
@@ -192,6 +204,8 @@ func (r *renderer) share(node *html.Node) error {
 			return err
 		}
 		node.AppendChild(textNode(packed))
+	case key == "" && !remote && is(node, "script") && !hasClass(node.Parent, "takeaway"):
+		r.warnOfRequests(textOf(node))
 	case remote:
 		r.warn("left out %s, since a report makes no network request", address)
 		if is(node, "script", "link") {

@@ -99,6 +99,7 @@ type page struct {
 	Contents       []heading
 	Blocks         []*block
 	MathJax        []template.HTML
+	Licences       []string // of the libraries in the page
 	Extras         []Extra
 	Entries        []Entry // of the index
 }
@@ -121,8 +122,29 @@ func Render(notebook *ipynb.Notebook, o Options) ([]byte, error) {
 		if err := r.addMathJax(&p); err != nil {
 			return nil, err
 		}
+		p.Licences = append(p.Licences, r.licence(assets.MathJax))
+	}
+	if r.shared[assets.ECharts] || r.shared[assets.EChartsScript] {
+		p.Licences = append(p.Licences, r.licence(assets.ECharts))
 	}
 	return execute("report.html", p)
+}
+
+// licence returns a library's name, its licences and its notices.
+func (r *renderer) licence(library string) string {
+	text := library
+	cache, err := r.Libraries()
+	for _, name := range assets.Licences[library] {
+		var content []byte
+		if err == nil {
+			content, err = cache.ReadFile(name)
+		}
+		text += "\n\n" + string(content)
+	}
+	if err != nil { // a saved chart brings its own copy of the library
+		r.Warn(fmt.Sprintf("cannot include the licence of %s: %v", library, err))
+	}
+	return text
 }
 
 // Outputs renders outputs for a page that is open already. Shared names the scripts
@@ -155,7 +177,6 @@ func (r *renderer) packedLibrary(name string) (string, error) {
 
 // addMathJax adds MathJax, and the extension that keeps scripts out of a formula's links and styles.
 func (r *renderer) addMathJax(p *page) error {
-	p.MathJax = []template.HTML{"<!-- " + assets.MathJax + ", copyright The MathJax Consortium, Apache License 2.0 -->"}
 	for _, file := range []string{"tex-svg-full.js", "ui/safe.js"} {
 		packed, err := r.packedLibrary(assets.MathJax + "/" + file)
 		if err != nil {
