@@ -53,7 +53,7 @@ func (e *exporter) checkSteady(ctx context.Context, j *job) error {
 		quiet := *e
 		quiet.AllowErrors, quiet.log = true, log.New(io.Discard, "", 0)
 		var end func()
-		_, end, err = quiet.execute(ctx, Input{j.Name, again, j.dir})
+		_, end, err = quiet.execute(ctx, Input{j.Name, again})
 		end()
 	})
 	switch {

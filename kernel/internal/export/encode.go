@@ -27,7 +27,7 @@ func (e *exporter) encode(ctx context.Context, j *job) ([]byte, error) {
 		}
 		extras = append(extras, extra)
 	}
-	o := report.Options{Name: input.stem(), Dir: input.dir, Medium: e.medium(), LinkIndex: e.linkIndex,
+	o := report.Options{Name: input.stem(), Dir: input.Notebook.Dir, Medium: e.medium(), LinkIndex: e.linkIndex,
 		Libraries: e.libraries, Warn: e.warner(input), Extras: extras}
 	switch {
 	case e.Format == HTML:

@@ -33,7 +33,7 @@ func (e *exporter) execute(ctx context.Context, input Input) (s *session.Session
 		os.RemoveAll(scratch)
 	}
 	config := e.Session
-	if config.Dir = input.dir; config.Dir == "" {
+	if config.Dir = input.Notebook.Dir; config.Dir == "" {
 		// A lesson's set-up looks for a checkout one folder up, so that must not be a folder that others can write.
 		if scratch, err = os.MkdirTemp("", "takeaway-lesson-"); err == nil {
 			config.Dir = filepath.Join(scratch, "lessons")

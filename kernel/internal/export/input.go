@@ -18,7 +18,6 @@ import (
 type Input struct {
 	Name     string // its path, as the user gave it
 	Notebook *ipynb.Notebook
-	dir      string // where its cells run; "" for a built-in lesson, which gets an empty folder
 }
 
 // ReadFiles reads notebooks, each once. It returns those that it could read, and an error that tells of the others.
@@ -35,7 +34,8 @@ func ReadFiles(paths []string) ([]Input, error) {
 			failures = append(failures, err)
 			continue
 		}
-		inputs = append(inputs, Input{Name: path, Notebook: notebook, dir: dir})
+		notebook.Dir = dir
+		inputs = append(inputs, Input{Name: path, Notebook: notebook})
 	}
 	return inputs, errors.Join(failures...)
 }
@@ -92,5 +92,5 @@ func (in Input) stem() string {
 func (in Input) isFile(path string) bool {
 	mine, err := os.Stat(in.Name)
 	other, otherErr := os.Stat(path)
-	return in.dir != "" && err == nil && otherErr == nil && os.SameFile(mine, other)
+	return in.Notebook.Dir != "" && err == nil && otherErr == nil && os.SameFile(mine, other)
 }

@@ -3,8 +3,10 @@ package commandtest
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"image/png"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -171,4 +173,29 @@ func TestWithoutABrowserItSaysWhatToInstall(t *testing.T) {
 	cmd := export(t, notebook(prose("Text.")), "--to", "pdf")
 	cmd.Env = append(cmd.Env, "TAKEAWAY_BROWSER="+rig.NeedProgram(t, "false"))
 	wantFailure(t, cmd, 1, "the browser ended")
+}
+
+func TestEachBrowserIsTriedWhereverTMPDIRIs(t *testing.T) {
+	bin, long := t.TempDir(), filepath.Join(t.TempDir(), strings.Repeat("long", 40))
+	browser := rig.NeedBrowser(t)
+	if err := errors.Join(os.Mkdir(long, 0o700), os.Symlink(rig.NeedProgram(t, "false"), filepath.Join(bin, "chromium")),
+		os.Symlink(browser, filepath.Join(bin, "microsoft-edge"))); err != nil {
+		t.Fatal(err)
+	}
+	cmd := export(t, notebook(prose("Printed")), "--to", "pdf")
+	cmd.Env = append(cmd.Env, "TAKEAWAY_BROWSER=", "PATH="+bin+":"+os.Getenv("PATH"), "TMPDIR="+long)
+	if rig.Run(t, cmd); pdfWords(t, filepath.Join(cmd.Dir, "reports", "a.pdf"))["Printed"] == 0 {
+		t.Error("the PDF lacks its text")
+	}
+	wantFiles(t, long)
+}
+
+func TestAReportCarriesTheLicencesOfWhatItEmbeds(t *testing.T) {
+	rig.NeedLibraries(t)
+	cmd := export(t, notebook(prose("$x$"), chart("Squares")))
+	rig.Run(t, cmd)
+	page := read(t, cmd.Dir, "reports", "a.html")
+	if wantText(t, page, "The Apache Software Foundation", "Mike Bostock"); strings.Count(page, "END OF TERMS AND CONDITIONS") != 2 {
+		t.Error("the page lacks the licence of ECharts or of MathJax")
+	}
 }

@@ -49,8 +49,12 @@ func TestWhatAReportShows(t *testing.T) {
 	rig.NeedBrowser(t)
 	rig.NeedLibraries(t)
 	var cases []reportCase
-	if err := json.Unmarshal([]byte(read(t, "testdata", "reports.json")), &cases); err != nil {
-		t.Fatal(err)
+	for _, file := range []string{"reports.json", "leaks.json"} {
+		var more []reportCase
+		if err := json.Unmarshal([]byte(read(t, "testdata", file)), &more); err != nil {
+			t.Fatal(err)
+		}
+		cases = append(cases, more...)
 	}
 	for _, c := range cases {
 		t.Run(c.ID, func(t *testing.T) {

@@ -100,8 +100,9 @@ func keepExercises(notebook *ipynb.Notebook, in ipynb.Medium) {
 			cell.UnfoldSection()
 			return cell.Blank()
 		}
+		lends := code.commands || len(code.Imports)+len(code.Decls) > 0 || code.Bare != nil && !asks(cell)
 		cell.Outputs = nil
 		cell.SetShown(shown.Cell, max(shown.Source, ipynb.Folded), ipynb.Open)
-		return in < ipynb.LivePage || asks(cell) || !code.commands && len(code.Imports)+len(code.Decls) == 0 && code.Bare == nil
+		return in < ipynb.LivePage || !lends
 	})
 }

@@ -18,6 +18,7 @@ type object = map[string]any
 // A Notebook is a list of cells.
 type Notebook struct {
 	Cells  []*Cell
+	Dir    string            // the folder of its file, where its cells run; "" for a built-in lesson
 	Sum    [sha256.Size]byte // of the bytes that it was read from
 	minor  int
 	fields object
