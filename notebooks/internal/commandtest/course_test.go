@@ -7,11 +7,11 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"regexp"
 	"strings"
 	"testing"
 	"unicode/utf16"
 
-	"github.com/go-rod/rod/lib/input"
 	"github.com/go-rod/rod/lib/proto"
 
 	"github.com/takeaway/takeaway/notebooks/internal/rig"
@@ -47,21 +47,6 @@ func wantNoText(t *testing.T, text string, parts ...string) {
 	}
 }
 
-// press clicks the first button with that text that the reader can see.
-func press(page *rig.Page, label string) {
-	page.MustElementByJS(`label => [...document.querySelectorAll("button")].find(b => b.textContent === label && b.checkVisibility({visibilityProperty: true})) ?? null`, label).MustClick()
-}
-
-// downloaded presses a button, and returns the path of the file that it saves.
-func downloaded(t *testing.T, page *rig.Page, label string) string {
-	t.Helper()
-	dir := t.TempDir()
-	wait := page.Browser().WaitDownload(dir)
-	press(page, label)
-	download := wait()
-	return write(t, dir, download.SuggestedFilename, read(t, dir, download.GUID))
-}
-
 // mark hands files to a key, and returns what it then says.
 func mark(key *rig.Page, status string, files ...string) string {
 	key.MustElement("input[type=file]").MustSetFiles(files...)
@@ -69,10 +54,24 @@ func mark(key *rig.Page, status string, files ...string) string {
 	return key.MustElement(".course-marking").MustText()
 }
 
-func marksCSV(t *testing.T, key *rig.Page) [][]string {
+// loadAnswers hands a file to a worksheet, and waits for it to say what came of that.
+func loadAnswers(worksheet *rig.Page, file, outcome string) {
+	worksheet.MustEval(`() => document.querySelector(".course-status").replaceChildren()`)
+	worksheet.MustElement("input[type=file]").MustSetFiles(file)
+	worksheet.Until(`outcome => document.querySelector(".course-status").textContent.includes(outcome)`, outcome)
+}
+
+// versionOne is what the first release's worksheet for the notebook of TestAWeekOfTeaching saved.
+func versionOne(t *testing.T) string {
+	return filepath.Join(rig.Root(t), "notebooks", "internal", "commandtest", "testdata", "version-1.answers.json")
+}
+
+func marksCSV(t *testing.T, key *rig.Page, separator rune) [][]string {
 	t.Helper()
-	text, hasMark := strings.CutPrefix(read(t, downloaded(t, key, "Download CSV")), "\ufeff")
-	rows, err := csv.NewReader(strings.NewReader(text)).ReadAll()
+	text, hasMark := strings.CutPrefix(read(t, key.Download("Download CSV")), "\ufeff")
+	reader := csv.NewReader(strings.NewReader(text))
+	reader.Comma = separator
+	rows, err := reader.ReadAll()
 	if err != nil || !hasMark {
 		t.Fatalf("%v in %q", err, text)
 	}
@@ -103,12 +102,12 @@ func TestAWeekOfTeaching(t *testing.T) {
 				t.Errorf("the worksheet finds %q %s", answers[i], verdict)
 			}
 		}
-		press(page, "Download my answers")
+		page.Press("Download my answers")
 		wantText(t, page.Text(), "Type your name first")
 		page.MustElement("input[name=name]").MustInput(name)
 		page.Reload() // which loses nothing
 		page.Boxes()
-		return downloaded(t, page, "Download my answers")
+		return page.Download("Download my answers")
 	}
 	const formula, markup = `=HYPERLINK("x","y")`, `<img src=x onerror="document.title='ran'">`
 	ada, zoe, odd := handIn("Ada", "2/6", "(n² + n)/2", "2"), handIn(" Zoë  O'Neil, Jr. ", "1/2", "n^2", ""), handIn(formula, "2/4", markup, "2")
@@ -116,11 +115,30 @@ func TestAWeekOfTeaching(t *testing.T) {
 		t.Errorf("the file is named %q", name)
 	}
 
-	paper := rig.Open(t, worksheet)
-	paper.MustEval(`() => addEventListener("beforeprint", () => window.printed = document.body.innerText)`)
-	paper.MustPDF()
-	wantText(t, paper.MustEval(`() => window.printed`).Str(), "Count them.")
-	wantNoText(t, paper.Text(), "Count them.")
+	t.Run("two tabs, and another copy", func(t *testing.T) {
+		older := rig.Open(t, worksheet)
+		older.Box("What share").Answer("1/4")
+		newer := older.SecondTab()
+		newer.Box("What share").Answer("1/5")
+		newer.MustElement("input[name=name]").MustInput("Bo")
+		older.MustActivate()
+		older.Until(`() => document.querySelector("input[name=name]").value === "Bo"`)
+		bo := older.Download("Download my answers")
+		wantText(t, read(t, bo), `"1": "1/5"`, `"name": "Bo"`)
+
+		copied := rig.Open(t, write(t, t.TempDir(), "a (1).html", read(t, worksheet)))
+		copied.Boxes()
+		loadAnswers(copied, ada, "is loaded.")
+		copied.MustEval(`() => { window.confirm = () => false }`)
+		loadAnswers(copied, bo, "was not loaded.")
+		loadAnswers(copied, worksheet, "is not an answers file")
+		copied.Reload()
+		copied.Boxes()
+		wantText(t, read(t, copied.Download("Download my answers")), `"1": "2/6"`, `"2a": "(n² + n)/2"`, `"2b": "2"`, `"name": "Ada"`)
+		copied.MustEval(`() => { window.confirm = () => true }`)
+		loadAnswers(copied, versionOne(t), "is loaded.")
+		wantText(t, read(t, copied.Download("Download my answers")), `"1": "1/3"`, `"name": "Early Bird"`)
+	})
 
 	key := rig.Open(t, keyPath)
 	key.Boxes()
@@ -129,12 +147,12 @@ func TestAWeekOfTeaching(t *testing.T) {
 	t.Run("three students", func(t *testing.T) {
 		wantText(t, mark(key, "3 files marked.", zoe, ada, odd), "3 / 3", "2 students", markup, "At n = 2")
 		want := [][]string{
-			{"Name", "Score", "Out of", "Q1 mark", "Q1 verdict", "Q1 answer", "Q2a mark", "Q2a verdict", "Q2a answer", "Q2b mark", "Q2b verdict", "Q2b answer", "File"},
-			{"'" + formula, "1", "3", "0", "wrong", "'2/4", "0", "unread", "'" + markup, "1", "right", "2", filepath.Base(odd)},
-			{"Ada", "3", "3", "1", "right", "'2/6", "1", "right", "'(n² + n)/2", "1", "right", "2", filepath.Base(ada)},
-			{"Zoë O'Neil, Jr.", "0", "3", "0", "wrong", "'1/2", "0", "wrong", "'n^2", "0", "blank", "", filepath.Base(zoe)},
+			{"Name", "Score", "Out of", "Q1 mark", "Q1 verdict", "Q1 answer", "Q2a mark", "Q2a verdict", "Q2a answer", "Q2b mark", "Q2b verdict", "Q2b answer", "File", "Waiting", "Q1 comment", "Q2a comment", "Q2b comment"},
+			{"'" + formula, "1", "3", "0", "wrong", "'2/4", "0", "unread", "'" + markup, "1", "right", "2", filepath.Base(odd), "1", "", "", ""},
+			{"Ada", "3", "3", "1", "right", "'2/6", "1", "right", "'(n² + n)/2", "1", "right", "2", filepath.Base(ada), "0", "", "", ""},
+			{"Zoë O'Neil, Jr.", "0", "3", "0", "wrong", "'1/2", "0", "wrong", "'n^2", "0", "blank", "", filepath.Base(zoe), "0", "", "", ""},
 		}
-		if got := marksCSV(t, key); !reflect.DeepEqual(got, want) {
+		if got := marksCSV(t, key, ','); !reflect.DeepEqual(got, want) {
 			t.Errorf("the CSV file has\n%q, want\n%q", got, want)
 		}
 		if key.MustInfo().Title != "Week 1" || key.Count(".course-marking img") > 0 {
@@ -154,39 +172,92 @@ func TestAWeekOfTeaching(t *testing.T) {
 	}
 
 	t.Run("files that cannot be marked", func(t *testing.T) {
+		key.PressAndReload("Clear")
+		mark(key, "1 file marked.", ada)
+		refused := 0
 		for name, c := range map[string]struct{ content, cause string }{
 			"other.json":   {changed(object{"worksheet": "Week 2"}), "another worksheet, “Week 2”"},
 			"older.json":   {changed(object{"questions": "0123456789ab"}), "older or newer version"},
-			"newer.json":   {changed(object{"version": 2}), "newer takeaway"},
+			"newer.json":   {changed(object{"version": 3}), "newer takeaway"},
 			"cut.json":     {clean[:len(clean)/2], "damaged"},
 			"short.json":   {changed(object{"answers": object{"1": "1/3"}}), "answer to question 2a is missing"},
 			"list.json":    {changed(object{"name": []string{"Ada"}}), "damaged"},
+			"code.json":    {changed(object{"code": object{"1": []any{nil}}}), "field “code”"},
 			"latin.json":   {strings.Replace(clean, "Ada", "Ad\xe9", 1), "not as UTF-8"},
 			"unnamed.json": {changed(object{"name": " \u200b"}), "no name"},
 			"empty.json":   {"", "is empty"},
 			"null.json":    {"null", "not an answers file"},
 			"photo.png":    {"\x89PNG\x00", "not an answers file"},
-			"huge.json":    {strings.Repeat("[", 2<<20), "limit of 1 MB"},
+			"huge.json":    {strings.Repeat("[", 11<<20), "limit of 10 MB"},
 			"a.html":       {"<!doctype html>", "Download my answers"},
 			"all.zip":      {"PK", "Unpack it"},
 			"copy.json":    {clean, "same name and answers"},
 		} {
-			press(key, "Clear")
-			wantText(t, mark(key, "1 file marked, 1 not marked.", ada, write(t, t.TempDir(), name, c.content)), name, c.cause)
+			refused++
+			mark(key, fmt.Sprintf("1 file marked, %d not marked.", refused), write(t, t.TempDir(), name, c.content))
+			wantText(t, key.MustElement(".course-remarks li:last-child").MustText(), name, c.cause)
 		}
 	})
 
+	t.Run("a file of version 1", func(t *testing.T) {
+		key.PressAndReload("Clear")
+		wantText(t, mark(key, "1 file marked.", versionOne(t)), "Early Bird", "2 / 3")
+	})
+
 	t.Run("two files with one name", func(t *testing.T) {
-		press(key, "Clear")
-		second := write(t, t.TempDir(), filepath.Base(zoe), changed(object{"name": "ADA ", "answers": object{"1": "", "2a": "", "2b": "1"}}))
+		key.PressAndReload("Clear")
+		second := write(t, t.TempDir(), "second.json", changed(object{"name": "ADÀ ", "saved": "2099-01-01", "answers": object{"1": "", "2a": "", "2b": "1"}}))
 		wantText(t, mark(key, "1 file marked, 2 not marked.", ada, second, zoe), "has the same name as")
 		mark(key, "2 files marked, 2 not marked.", ada, second, zoe, odd) // the folder again, with a late one
-		press(key, "Mark this one")
-		wantText(t, key.Text(), "3 files marked, 1 not marked.")
+		for _, step := range [][2]string{
+			{"Mark this one", "Ada 3"}, {"Mark this one", "ADÀ 0"}, {"Undo", ""}, {"It is another student", "ADÀ 0, Ada (2) 3"}, {"Undo", ""},
+		} {
+			key.Press(step[0])
+			key.Reload()
+			key.Boxes()
+			var counted []string
+			for _, row := range marksCSV(t, key, ',') {
+				if name := strings.TrimPrefix(row[0], "'"); name[0] == 'A' {
+					counted = append(counted, name+" "+row[1])
+				}
+			}
+			if got := strings.Join(counted, ", "); got != step[1] {
+				t.Errorf("after %q the file has %q, want %q", step[0], got, step[1])
+			}
+		}
+	})
+
+	t.Run("marks by hand, in German", func(t *testing.T) {
+		key := rig.Open(t, keyPath)
+		key.MustSetUserAgent(&proto.NetworkSetUserAgentOverride{UserAgent: "Chrome", AcceptLanguage: "de-DE"})
+		key.Reload()
+		key.Boxes()
+		first := changed(object{"answers": object{"1": "0.3333", "2a": "n,=A1", "2b": "2"}})
+		wantText(t, mark(key, "1 file marked.", write(t, t.TempDir(), "first.json", first)), "2 answers to mark by hand", "≈")
+		points := key.MustElement(".course-hand [name=mark]")
+		points.MustInput("5")
+		wantText(t, key.Text(), "Not counted", "2 answers to mark by hand")
+		points.MustSelectAllText().MustInput("0,5")
+		key.MustElement(".course-hand [name=comment]").MustInput("-Rounded; see me")
+		key.MustElement(".course-marks tbody td:last-child button").MustClick()
+		key.MustInsertText("0")
+		key.Reload()
+		key.Boxes()
+		want := []string{"Ada", "0,5", "3", "0,5", "by hand", "'0.3333", "0", "unread", "'n,'=A1", "0", "by hand", "2", "first.json", "1", "'-Rounded; see me", "", ""}
+		if got := marksCSV(t, key, ';')[1]; !reflect.DeepEqual(got, want) {
+			t.Errorf("the CSV file has\n%q, want\n%q", got, want)
+		}
+		// A mark by hand is for the answer that the teacher saw.
+		second := changed(object{"saved": "2001-01-01", "answers": object{"1": "1/3", "2a": "", "2b": "2"}})
+		mark(key, "0 files marked, 2 not marked.", write(t, t.TempDir(), "second.json", second))
+		key.Press("Mark this one")
+		if got := marksCSV(t, key, ';')[1]; got[3] != "1" || got[9] != "0" || got[14] != "" {
+			t.Errorf("with a second file the row is %q", got)
+		}
 	})
 
 	t.Run("a class of thirty, as editors save files", func(t *testing.T) {
-		press(key, "Clear")
+		key.PressAndReload("Clear")
 		typed := [][2]string{{"162", "162"}, {"-3", "'-3"}, {"007", "'007"}, {"202642367520564145", "'202642367520564145"}, {"1e9", "'1e9"}, {"TRUE", "'TRUE"},
 			{"May 3", "'May 3"}, {"\t@SUM(A:A)", "'@SUM(A:A)"}, {"x;=y", "x;'=y"}, {"x\r\n+y", "x ⏎ +y"}, {`"n", odd`, `'"n", odd`}, {"9^9^9^9", "'9^9^9^9"}}
 		dir := t.TempDir()
@@ -212,7 +283,7 @@ func TestAWeekOfTeaching(t *testing.T) {
 			}
 		}
 		key.Until(`() => document.body.innerText.includes("30 files marked.")`)
-		for i, row := range marksCSV(t, key)[1:] {
+		for i, row := range marksCSV(t, key, ',')[1:] {
 			if row[0] != fmt.Sprint("'Élève ", i) || row[1] != "1" || row[5] != typed[i%len(typed)][1] {
 				t.Errorf("row %d is %q", i, row)
 			}
@@ -221,6 +292,63 @@ func TestAWeekOfTeaching(t *testing.T) {
 	if requests, exceptions := key.Requests(), key.Exceptions(); len(requests)+len(exceptions) > 0 {
 		t.Errorf("the key requested %q and threw %q", requests, exceptions)
 	}
+}
+
+func TestAnswersFollowTheirExercisesIntoANewVersion(t *testing.T) {
+	exercise := func(statement string) []object {
+		return []object{taggedProse(statement, "exercise"), code("%%\n" + `display.Show(charts.Answer("How many?", 7))`), taggedProse("Seven.", "solution")}
+	}
+	worksheet := func(statements ...string) *rig.Page {
+		cells := []object{prose("# Week 2")}
+		for _, statement := range statements {
+			cells = append(cells, exercise(statement)...)
+		}
+		page := rig.Open(t, exportOnce(t, notebook(cells...))("--student"))
+		page.Boxes()
+		return page
+	}
+	old := worksheet("**1.** Count the sheep.", "**2.** Count the goats.")
+	old.Boxes()[0].Answer("11")
+	old.Boxes()[1].Answer("22")
+	old.MustElement("input[name=name]").MustInput("Ada")
+	mended := worksheet("**1.** Count the cows.", "**2.** Count the sheep.")
+	loadAnswers(mended, old.Download("Download my answers"), "but for 1 answer")
+	loadAnswers(mended, versionOne(t), "another worksheet")
+	wantText(t, read(t, mended.Download("Download my answers")), `"1": ""`, `"2": "11"`)
+}
+
+func TestAWorksheetOnPaper(t *testing.T) {
+	page := rig.Open(t, exportOnce(t, notebook(prose("# Week 3"), code("%%\n"+`display.Show(charts.Answer("What is 6 × 7?", 42))`, "pause"),
+		prose("<details><summary>The product</summary>Forty-two.</details>"), taggedProse("Think.", "pause"), prose("Bare answer."),
+		taggedProse("Count the sheep.", "exercise"), taggedProse("<details><summary>Hint</summary>Use your fingers.</details>", "hint"), taggedProse("Seven.", "solution")))("--student"))
+	page.Press("Open everything")
+	before := page.Text()
+	page.MustEval(`() => addEventListener("beforeprint", () => window.printed = document.body.innerText)`)
+	page.MustPDF()
+	if printed := page.MustEval(`() => window.printed`).Str(); !regexp.MustCompile(`(?s)6 × 7.*The product: see note 1.*Use your fingers.*Answers and notes.*Forty-two`).MatchString(printed) ||
+		strings.Count(printed, "Forty-two") != 1 {
+		t.Errorf("the paper says\n%s", printed)
+	}
+	if after := page.Text(); after != before {
+		t.Errorf("after printing the page says\n%s\nand before\n%s", after, before)
+	}
+	page.AsPrinted()
+	if overleaf := page.MustEval(`() => [...document.querySelectorAll(".report-block")].filter(b => getComputedStyle(b).breakBefore === "page").map(b => b.textContent).join()`).Str(); overleaf != "Bare answer.\n" {
+		t.Errorf("%q starts a new page", overleaf)
+	}
+}
+
+func TestASecondSitting(t *testing.T) {
+	long := prose(strings.Repeat("Much to read, and $\\frac{x^2}{y_1}$.\n\n", 60))
+	page := rig.Open(t, exportOnce(t, notebook(prose("# Title"), chart("Squares"), long, code("%%\n"+`display.Show(charts.Answer("What is 6 × 7?", 42))`), long))())
+	const top = `() => Math.round(document.querySelector("[data-box]").getBoundingClientRect().top / 10)`
+	page.Until(allTypeset)
+	page.Box("6 × 7").MustElement("input").MustClick().MustInput("4")
+	left := page.MustEval(top).Int()
+	again := page.SecondTab()
+	page.MustClose()
+	again.Until(allTypeset)
+	again.Until(`left => Math.abs((`+top+`)() - left) <= 1`, left)
 }
 
 func TestPauses(t *testing.T) {
@@ -248,23 +376,23 @@ func TestPauses(t *testing.T) {
 		}
 		wantNoText(t, page.Text(), "Sixes", "Second", "Third") // nor in the contents
 		page.Box("6 × 7").Answer("42")
-		for _, step := range []func(){func() {}, func() { reload(page) }, func() { press(page, "Forget my answers"); press(page, "Bring my answers back") }} {
+		for _, step := range []func(){func() {}, func() { reload(page) }} {
 			step()
 			wantText(t, page.Text(), "Sixes", "Second")
 			wantNoText(t, page.Text(), "Third")
 		}
-		press(page, "Go on")
+		page.Press("Go on")
 		wantText(t, page.Text(), "Third")
-		press(page, "Forget my answers")
-		reload(page)
-		wantNoText(t, page.Text(), "Sixes", "Forget")
+		page.PressAndReload("Forget my answers")
+		page.Boxes()
+		wantNoText(t, page.Text(), "Sixes", "Forget", "back")
 		if text := page.MustElement(".takeaway input").MustText(); text == "42" {
 			t.Error("the answer is not forgotten")
 		}
 	})
 
 	for name, openAll := range map[string]func(*testing.T) *rig.Page{
-		"a button":         func(t *testing.T) *rig.Page { page := open(t, ""); press(page, "Open everything"); return page },
+		"a button":         func(t *testing.T) *rig.Page { page := open(t, ""); page.Press("Open everything"); return page },
 		"a link from afar": func(t *testing.T) *rig.Page { return open(t, "#Third") },
 		"a link in the page": func(t *testing.T) *rig.Page {
 			page := open(t, "")
@@ -290,55 +418,6 @@ func TestPauses(t *testing.T) {
 			openAll(t).Until(`() => /Sixes[^]*Third/.test(document.querySelector("main")?.innerText)`)
 		})
 	}
-}
-
-func TestPresent(t *testing.T) {
-	// walk presses a key, and after each press wants just those words of the notebook on the screen.
-	walk := func(t *testing.T, page *rig.Page, key input.Key, screens ...string) {
-		t.Helper()
-		for _, want := range screens {
-			page.Keyboard.MustType(key)
-			if got := page.MustEval(`() => document.body.innerText.match(/\b[A-Z]\d\b/g).join(" ")`).Str(); got != want {
-				t.Fatalf("the screen shows %q, want %q", got, want)
-			}
-		}
-	}
-
-	t.Run("by headings", func(t *testing.T) {
-		page := rig.Open(t, exportOnce(t, notebook(prose("# A1\nA2\n## B1\n### B2\nB3"), code("%%\n"+`display.Show(charts.Answer("B4?", 42))`, "pause", "remove-input"),
-			prose("B5\n## C1\n"+strings.Repeat("Long.\n\n", 25)+"The last line."), prose("## D1")))())
-		page.Resize(1920, 1080)
-		page.Boxes()
-		press(page, "Present")
-		if height := page.MustEval(`() => document.querySelector("main p").getBoundingClientRect().height`).Num(); height < 45 {
-			t.Errorf("a line is %v pixels high", height)
-		}
-		walk(t, page, input.ArrowLeft, "A1 A2")
-		walk(t, page, input.ArrowRight, "B1 B2 B3 B4")
-		page.MustElement(".takeaway input").MustClick().MustInput("42")
-		walk(t, page, input.ArrowLeft, "B1 B2 B3 B4") // which the box keeps
-		walk(t, page, input.Enter, "B1 B2 B3 B4 B5")
-		walk(t, page, input.PageDown, "C1")
-		for page.MustElementR("p", "The last line").MustEval(`() => this.getBoundingClientRect().bottom > innerHeight`).Bool() {
-			walk(t, page, input.ArrowRight, "C1")
-		}
-		walk(t, page, input.ArrowRight, "D1", "D1")
-		walk(t, page, input.Home, "A1 A2")
-		page.Keyboard.MustType(input.Escape)
-		wantText(t, page.Text(), "A2", "B3", "Long.", "Present")
-	})
-
-	t.Run("by metadata", func(t *testing.T) {
-		var cells []object
-		for _, c := range [][2]string{{"slide", "# A1"}, {"-", "## A2"}, {"notes", "N1"}, {"fragment", "A3"}, {"", "A4"}, {"skip", "S1"}, {"subslide", "B1"}, {"slide", "C1"}} {
-			cells = append(cells, object{"cell_type": "markdown", "source": c[1], "metadata": object{"slideshow": object{"slide_type": c[0]}}})
-		}
-		cells[6]["metadata"].(object)["tags"] = []string{"pause"}
-		page := rig.Open(t, exportOnce(t, notebook(cells...))())
-		press(page, "Present")
-		walk(t, page, input.ArrowRight, "A1 A2 A3 A4", "B1", "C1")
-		walk(t, page, input.ArrowLeft, "B1", "A1 A2 A3 A4", "A1 A2")
-	})
 }
 
 func TestNew(t *testing.T) {

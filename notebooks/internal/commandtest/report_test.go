@@ -83,6 +83,7 @@ func TestTheLessonsReports(t *testing.T) {
 					t.Errorf("%s has no place %q to link to", file, id)
 				}
 			}
+			wantWholeLecture(t, page)
 		})
 	}
 }

@@ -28,7 +28,7 @@ func (s *sheet) extra(edition, name string) (report.Extra, error) {
 	if err != nil {
 		return report.Extra{}, err
 	}
-	data := map[string]any{"Edition": edition, "Name": name, "Version": s.version, "Questions": s.questions}
+	data := map[string]any{"Edition": edition, "Name": name, "Version": s.version}
 	var head, end strings.Builder
 	if err := templates.ExecuteTemplate(&head, "head.html", data); err != nil {
 		return report.Extra{}, err

@@ -1,98 +1,91 @@
-// A class's papers, and their marks. Every verdict comes from the question's own box.
+// The marks of the papers that count. A verdict comes from the question's own box, and the teacher has the last word.
 
-import { readAnswers } from "./file.js";
+import { work } from "../../../../../charts/internal/page/web/store.js";
+import { digest } from "./pile.js";
 import { sheet } from "./sheet.js";
-/** @import { Paper } from "./file.js" */
 
 /**
- * @typedef {{ text: string, verdict: string, read: string, message: string }} Mark the verdict is "blank", or the box's
- * @typedef {Paper & { marks: Mark[], score: number }} MarkedPaper
- * @typedef {{ file: string, cause: string, paper?: Paper }} Refusal with a paper, the teacher may overrule it
+ * @typedef {import("./sheet.js").Question} Question
+ * @typedef {ReturnType<Box["judge"]>} Judgement its verdict may also be "blank", or "written" for prose and code
+ *
+ * @typedef {object} ByHand what the teacher has entered
+ * @property {number} [points]
+ * @property {string} [comment]
+ *
+ * @typedef {object} Facts
+ * @property {string} text the answer
+ * @property {import("./file.js").WrittenCell[]} code all that was written under the exercise
+ * @property {string} item the name under which its ByHand is stored. That holds for this very answer, also in a second file.
+ * @property {ByHand} byHand
+ * @property {boolean} offered whether the teacher should look at it
+ * @property {boolean} waits for the teacher still
+ * @property {number} [points] none for prose or code that waits
+ *
+ * @typedef {Judgement & Facts} Mark
+ * @typedef {import("./pile.js").Student & { marks: Mark[], score: number }} MarkedStudent
+ * @typedef {{ questions: Question[], outOf: number, students: MarkedStudent[] }} Results
  */
 
-const byName = new Intl.Collator(undefined, { numeric: true }).compare;
+/** @type {Map<string, Judgement>} Many students give the same answer, and a box may take a moment over an odd one. */
+const judgements = new Map();
 
-/** @param {Paper} paper */
-const studentOf = (paper) => paper.name.normalize("NFKC").toLowerCase();
-
-/** @param {Paper} paper */
-function savedAt({ saved }) {
-  const time = new Date(saved);
-  return isNaN(time.getTime()) ? "at an unknown time" : time.toLocaleString(undefined, { dateStyle: "medium", timeStyle: "medium" });
+/**
+ * @param {Question} question
+ * @param {string} text
+ * @returns {Judgement}
+ */
+function judge({ root, number }, text) {
+  if (!text.trim()) return { verdict: "blank", read: "", message: "" };
+  if (!root || root.dataset.kind === "prose") return { verdict: "written", read: "", message: "" };
+  if (!root.box) return { verdict: "unread", read: "", message: "This question’s box could not be built." };
+  const judgement = judgements.get(`${number} ${text}`) ?? root.box.judge(text);
+  judgements.set(`${number} ${text}`, judgement);
+  return judgement;
 }
 
-export class Pile {
-  /** @type {Paper[]} */
-  papers = [];
-  /** @type {Refusal[]} */
-  faults = [];
-  /** @type {Set<Paper>} those to be marked although another has their name */
-  chosen = new Set();
-  /** Many students give the same answer, and a box may take a moment over an odd one. */
-  verdicts = sheet.questions.map(() => /** @type {Map<string, Mark>} */ (new Map()));
+/**
+ * @param {import("./pile.js").Student} student
+ * @param {Question} question
+ * @returns {Mark}
+ */
+function markOf({ key, paper }, question) {
+  const code = (paper.code[question.exercise.number] ?? []).filter(({ source }) => source.trim());
+  const sources = code.map(({ source }) => source).join("\n\n");
+  const text = question.root ? paper.answers[question.number] : sources;
+  const judgement = judge(question, text);
+  const { verdict } = judgement;
+  const item = `mark ${key} ${question.id} ${digest([text, sources])}`;
+  /** @type {ByHand} */
+  const byHand = { ...work.get(item) };
+  if ((byHand.points ?? 0) > rounded(question.worth)) delete byHand.points; // the exercise has since been given fewer
+  const offered = verdict === "blank" ? code.length > 0 : verdict !== "right" && verdict !== "wrong";
+  const points = byHand.points ?? (verdict === "written" ? undefined : verdict === "right" ? question.worth : 0);
+  return { ...judgement, text, code, item, byHand, offered, waits: offered && byHand.points === undefined, points };
+}
 
-  /** @param {File[]} files */
-  async add(files) {
-    const earlier = new Set(this.papers); // a teacher may add the whole folder again, with the late ones
-    const results = await Promise.allSettled(files.map(readAnswers));
-    for (const [i, result] of results.entries()) {
-      const file = files[i].webkitRelativePath || files[i].name;
-      if (result.status === "rejected") this.refuse(file, result.reason.message);
-      else this.addPaper({ file, ...result.value }, earlier);
-    }
-  }
+/** @param {(number | undefined)[]} numbers */
+export const sum = (numbers) => numbers.reduce((/** @type {number} */ total, n) => total + (n ?? 0), 0);
 
-  /**
-   * @param {string} file
-   * @param {string} cause
-   */
-  refuse(file, cause) {
-    if (!this.faults.some((fault) => fault.file === file && fault.cause === cause)) this.faults.push({ file, cause });
-  }
+/** @param {number} points */
+export const rounded = (points) => Math.round(points * 100) / 100;
 
-  /**
-   * @param {Paper} paper
-   * @param {Set<Paper>} earlier those that may come again without remark
-   */
-  addPaper(paper, earlier) {
-    const twin = this.papers.find((other) => studentOf(other) === studentOf(paper) && other.answers.every((text, i) => text === paper.answers[i]));
-    if (!twin) this.papers.push(paper);
-    else if (!earlier.has(twin) || twin.file !== paper.file || twin.saved !== paper.saved) {
-      this.refuse(paper.file, `(${paper.name}) has the same name and answers as ${twin.file}, so only that one counts.`);
-    }
-  }
+export const decimalMark = (0.5).toLocaleString(navigator.language).includes(",") ? "," : ".";
 
-  /**
-   * @param {string} text
-   * @param {number} i the question's index
-   * @returns {Mark}
-   */
-  mark(text, i) {
-    const { box } = sheet.questions[i].root;
-    if (!text.trim()) return { text: "", verdict: "blank", read: "", message: "" };
-    if (!box) return { text, verdict: "unread", read: "", message: "This question’s box could not be built." };
-    const mark = this.verdicts[i].get(text) ?? { text, ...box.judge(text) };
-    this.verdicts[i].set(text, mark);
-    return mark;
-  }
+/** @param {number} points */
+export const pointsText = (points) => String(rounded(points)).replace(".", decimalMark);
 
-  /** Two files with one name may be a second try or two students, which only the teacher knows. */
-  sort() {
-    /** @type {MarkedPaper[]} */
-    const marked = [];
-    const refused = [...this.faults];
-    for (const paper of [...this.papers].sort((a, b) => byName(a.name, b.name) || byName(a.saved, b.saved))) {
-      const others = this.papers.filter((other) => other !== paper && studentOf(other) === studentOf(paper));
-      if (others.length > 0 && !this.chosen.has(paper)) {
-        const cause = `(${paper.name}, saved ${savedAt(paper)}) has the same name as ${others.map((other) => other.file).join(" and ")}, with other answers.`;
-        refused.push({ file: paper.file, cause, paper });
-      } else {
-        const marks = paper.answers.map((text, i) => this.mark(text, i));
-        marked.push({ ...paper, marks, score: marks.filter((mark) => mark.verdict === "right").length });
-      }
-    }
-    return { marked, refused };
-  }
+/**
+ * An exercise with no box counts if it was given points, or if there was a live worksheet in which to answer it.
+ * @param {import("./pile.js").Student[]} students
+ * @returns {Results}
+ */
+export function markAll(students) {
+  const questions = sheet.questions.filter(({ root, exercise }) => root || exercise.points || students.some(({ paper }) => paper.code[exercise.number]));
+  const marked = students.map((student) => {
+    const marks = questions.map((question) => markOf(student, question));
+    return { ...student, marks, score: sum(marks.map(({ points }) => points)) };
+  });
+  return { questions, outOf: sum(questions.map(({ worth }) => worth)), students: marked };
 }
 
 /**
@@ -103,8 +96,8 @@ export function wrongAnswers(marks) {
   /** @type {Map<string, Mark[]>} */
   const groups = new Map();
   for (const mark of marks) {
-    const form = mark.read || mark.text.trim();
-    if (mark.verdict !== "right" && mark.verdict !== "blank") groups.set(form, [...(groups.get(form) ?? []), mark]);
+    const form = (!mark.read.includes("\n") && mark.read) || mark.text.trim(); // a derivation's reasons are only in its text
+    if (["wrong", "close", "unread"].includes(mark.verdict)) groups.set(form, [...(groups.get(form) ?? []), mark]);
   }
   return [...groups]
     .map(([form, same]) => ({ form, students: same.length, message: same[0].message.replace(`Read as ${form}.`, "").trim() }))

@@ -1,20 +1,22 @@
-// What a worksheet and its key share: which worksheet this is, its questions, and a few tools.
+// What a worksheet and its key share: which worksheet this is, and its exercises and questions.
 
-const edition = /** @type {HTMLElement} */ (document.querySelector('meta[name="takeaway-edition"]')).dataset;
+import { make } from "../../../../../charts/internal/page/web/dom.js";
+import { main } from "../../report/web/page.js";
 
-export const sheet = {
-  name: edition.name ?? "", // the notebook's, for naming files
-  title: document.title,
-  version: edition.version ?? "",
-  /** The boxes whose answers are handed in, each with its number, such as "3b". */
-  questions: [.../** @type {NodeListOf<BoxRoot>} */ (document.querySelectorAll(".takeaway[data-question]"))].map((root) => {
-    const number = root.dataset.question ?? "";
-    root.id ||= "question-" + number;
-    return { number, root };
-  }),
-};
-
-/** @typedef {typeof sheet.questions[number]} Question */
+/**
+ * @typedef {object} Exercise
+ * @property {string} id outlasts a new export
+ * @property {string} number
+ * @property {number} points 0 unless its author gave any
+ * @property {HTMLElement} statement
+ *
+ * @typedef {object} Question a box, or else the code of an exercise that has no box
+ * @property {string} id outlasts a new export
+ * @property {string} number such as "3b"
+ * @property {number} worth an even share of its exercise's points, or 1
+ * @property {Exercise} exercise
+ * @property {BoxRoot} [root] its box's element
+ */
 
 /**
  * @param {string} selector of an element that the page's template has
@@ -22,43 +24,61 @@ export const sheet = {
  */
 export const find = (selector) => /** @type {HTMLElement} */ (document.querySelector(selector));
 
-/**
- * Makes an element. Strings among the children become text, never markup.
- * @template {keyof HTMLElementTagNameMap} T
- * @param {T} tag
- * @param {Partial<HTMLElementTagNameMap[T]>} properties
- * @param {(Node | string)[]} children
- */
-export function make(tag, properties, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
+/** @type {Map<string, Exercise>} */
+const exercises = new Map();
+for (const statement of /** @type {NodeListOf<HTMLElement>} */ (main.querySelectorAll(".report-block[data-exercise]"))) {
+  const { exercise: id = "", label: number = "", points } = statement.dataset;
+  if (!exercises.has(id)) exercises.set(id, { id, number, points: Number(points) || 0, statement });
 }
+
+/**
+ * @param {Exercise} exercise
+ * @returns {Question[]}
+ */
+function questionsOf(exercise) {
+  const roots = [.../** @type {NodeListOf<BoxRoot>} */ (main.querySelectorAll(`[data-exercise="${CSS.escape(exercise.id)}"] .takeaway[data-question]`))];
+  if (roots.length === 0) return [{ id: exercise.id, number: exercise.number, worth: exercise.points || 1, exercise }];
+  return roots.map((root) => {
+    const rank = roots.filter((other) => other.dataset.box === root.dataset.box).indexOf(root);
+    return { id: `${exercise.id} ${root.dataset.box} ${rank}`, number: root.dataset.question ?? "", worth: exercise.points / roots.length || 1, exercise, root };
+  });
+}
+
+const { name = "", version = "" } = find('meta[name="takeaway-edition"]').dataset;
+
+export const sheet = { name, version, title: document.title, exercises: [...exercises.values()], questions: [...exercises.values()].flatMap(questionsOf) };
+
+export const boxQuestions = /** @type {Required<Question>[]} */ (sheet.questions.filter(({ root }) => root));
 
 /** @param {Question} question */
-export const linkTo = ({ number, root }) => make("a", { href: "#" + root.id }, number);
-
-/**
- * @param {number} n
- * @param {string} noun
- */
-export const count = (n, noun) => `${n} ${noun}${n === 1 ? "" : "s"}`;
-
-/**
- * Hands the reader a file, under a name that every system takes, and returns that name.
- * @param {string} stem
- * @param {string} extension
- * @param {string} type
- * @param {string} content
- */
-export function download(stem, extension, type, content) {
-  const words = stem.match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
-  const name = [...words.join("-")].slice(0, 60).join("") + extension;
-  const address = URL.createObjectURL(new Blob([content], { type }));
-  make("a", { href: address, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(address), 60_000);
-  return name;
+export function linkTo({ number, root, exercise }) {
+  const target = root ?? exercise.statement;
+  target.id ||= "question-" + number;
+  return make("a", { href: "#" + target.id }, number);
 }
 
+/**
+ * Spells a file's name, without its ending, in a way that every system takes.
+ * @param {string} text
+ */
+export const fileStem = (text) => [...(text.match(/[\p{L}\p{M}\p{N}]+/gu) ?? []).join("-")].slice(0, 60).join("");
+
+/**
+ * Has a button ask for files.
+ * @param {string} selector of the button
+ * @param {HTMLInputElement} picker
+ * @param {(files: File[]) => void} take
+ */
+export function pickFiles(selector, picker, take) {
+  find(selector).addEventListener("click", () => picker.click());
+  picker.addEventListener("change", () => {
+    take([...(picker.files ?? [])]);
+    picker.value = ""; // so that the same files can be chosen again
+  });
+}
+
+for (const { statement, points } of sheet.exercises) {
+  if (points) statement.querySelector(".report-prose")?.setAttribute("data-worth", points === 1 ? "1 point" : points + " points");
+}
 find(".course-top").hidden = false;
-find(".report-main").prepend(find(".course-top"));
+main.prepend(find(".course-top"));

@@ -1,7 +1,7 @@
 // Opens the table of contents where it has a margin to stand in, and marks the section being read.
-(() => {
-  const box = document.querySelector(".report-contents details");
-  if (!(box instanceof HTMLDetailsElement)) return;
+
+/** @param {HTMLDetailsElement} box */
+function startContents(box) {
   const links = [...box.querySelectorAll("a")];
   const wide = matchMedia("screen and (min-width: 78rem)"); // as in page.css
 
@@ -17,4 +17,7 @@
     for (const link of links) link.ariaCurrent = link === passed.at(-1) ? "location" : null;
   }
   addEventListener("scroll", markCurrent, { passive: true });
-})();
+}
+
+const contents = document.querySelector(".report-contents details");
+if (contents instanceof HTMLDetailsElement) startContents(contents);

@@ -2,7 +2,7 @@
 
 import "./contents.js";
 import "./maths.js";
-import "./memory.js";
+import "./sitting.js";
 import "./more.js";
 import "./pause.js";
 import "./present.js";
