@@ -1,8 +1,12 @@
 package charts
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"math"
+	"strings"
+	"time"
 
 	"github.com/go-echarts/go-echarts/v2/opts"
 )
@@ -16,8 +20,31 @@ type axis struct {
 	cells      bool // it counts the cells of a heat map from 0
 	filled     bool // low and high are set
 	low, high  float64
-	fractional bool     // some value is not an integer, so ticks need not be
-	names      []string // stand for 0, 1, 2, ...
+	fractional bool           // some value is not an integer, so ticks need not be
+	names      []string       // stand for 0, 1, 2, ...
+	zone       *time.Location // of an axis of times, whose values are milliseconds since 1970 by that zone's clocks
+	numeric    bool           // it has been given a number
+}
+
+// read gives a time its value on the axis, and checks that a coordinate suits the axis.
+func (a *axis) read(n number) (number, error) {
+	if n.time == nil {
+		a.numeric = true
+	} else if a.zone == nil {
+		a.zone = n.time.Location()
+	}
+	switch {
+	case a.zone == nil:
+		return n, nil
+	case a.numeric:
+		return n, errors.New("times and numbers cannot share an axis")
+	case a.log || a.fixed:
+		return n, errors.New("an axis of times cannot be logarithmic, or be given a range of numbers")
+	}
+	t := n.time.In(a.zone)
+	_, offset := t.Zone()
+	text := strings.TrimSuffix(strings.TrimSuffix(t.Format("2 Jan 2006 15:04:05.999999999"), ":00"), " 00:00")
+	return number{value: float64(t.UnixMilli() + 1000*int64(offset)), text: text}, nil
 }
 
 func (a axis) within(low, high float64) axis {
@@ -34,6 +61,11 @@ func (a axis) check(which string) error {
 		return fmt.Errorf("the %s axis is logarithmic, so it cannot start at %v", which, a.low)
 	}
 	return nil
+}
+
+// like reports whether two axes could be one.
+func (a axis) like(b axis) bool {
+	return a.log == b.log && !(a.zone != nil && b.numeric || a.numeric && b.zone != nil)
 }
 
 // cover widens the axis to take in v.
@@ -53,7 +85,7 @@ func (a *axis) join(b axis) {
 		a.cover(b.low)
 		a.cover(b.high)
 	}
-	a.fractional = a.fractional || b.fractional
+	a.fractional, a.zone = a.fractional || b.fractional, cmp.Or(a.zone, b.zone)
 }
 
 // ends returns the ends of the axis as drawn: a little beyond the values, or at zero if that is near.
@@ -63,6 +95,13 @@ func (a axis) ends() (low, high float64) {
 	switch {
 	case a.fixed || a.tight:
 		return low, high
+	case a.zone != nil:
+		const halfADay = 12 * 60 * 60 * 1000
+		room := margin * (high - low)
+		if high-low <= 1 {
+			room = halfADay
+		}
+		return low - room, high + room
 	case a.log && !a.filled:
 		return 1, 10
 	case a.log && low == high:
@@ -124,6 +163,8 @@ func (a axis) xOption() opts.XAxis {
 		option.Type, option.Data = "category", numbers
 	case a.log:
 		option.Type = "log"
+	case a.zone != nil:
+		option.Type = "time"
 	case a.names != nil:
 		option.Data = a.names
 	case !a.fractional && high-low >= 1:

@@ -51,7 +51,8 @@ type boardSpec struct {
 // and so is a cycle.
 //
 // The board has a button for each move, and positions read as fmt.Sprint prints them;
-// [BoardFigure.Piles], [BoardFigure.Grid], [BoardFigure.Number] and [BoardFigure.Chomp] draw them.
+// [BoardFigure.Piles], [BoardFigure.Grid], [BoardFigure.Number] and [BoardFigure.Chomp] draw them, and
+// [BoardFigure.Drawn] picks among those.
 // A board holds up to 100,000 positions, of 128 MB in all, and 5,000,000 moves.
 func Board[P comparable](title string, start P, moves func(P) []P, lost func(P) bool, more ...P) BoardFigure[P] {
 	b := BoardFigure[P]{spec: boardSpec{Title: title, View: "list"}}
@@ -87,6 +88,9 @@ func belowZero[P any](positions []P, moves [][]int32) error {
 		numbers, _ := numbersIn(reflect.ValueOf(p))
 		negative[i] = slices.ContainsFunc(numbers, func(n number) bool { return n.value < 0 })
 	}
+	if !slices.Contains(negative, true) {
+		return nil
+	}
 	for from, row := range moves {
 		for _, to := range row {
 			if negative[to] && !negative[from] {
@@ -110,7 +114,7 @@ func piles[P any](positions []P, n int) ([][]int, error) {
 	all := make([][]int, len(positions))
 	for i, p := range positions {
 		numbers, ok := numbersIn(reflect.ValueOf(p))
-		if !ok || len(numbers) != n || slices.ContainsFunc(numbers, func(n number) bool { return !(n.whole() && 0 <= n.value && n.value < 1<<53) }) {
+		if !ok || len(numbers) != n || slices.ContainsFunc(numbers, func(n number) bool { return !(n.time == nil && n.whole() && 0 <= n.value && n.value < 1<<53) }) {
 			return nil, fmt.Errorf("the position %v is not %s from 0 to 2^53, as this view needs", p, plural(n, "integer"))
 		}
 		for _, n := range numbers {
@@ -138,6 +142,30 @@ func (b BoardFigure[P]) view(view string, names ...string) BoardFigure[P] {
 // integers: an int, or an array or struct of them, nested or not.
 func (b BoardFigure[P]) Piles(names ...string) BoardFigure[P] {
 	return b.view("piles", names...)
+}
+
+// Drawn picks a view that suits the positions, whatever they are: [BoardFigure.Number] for one count,
+// [BoardFigure.Piles] for several, named as a struct's fields are, and else none.
+func (b BoardFigure[P]) Drawn() BoardFigure[P] {
+	if b.err != nil || len(b.positions) == 0 {
+		return b
+	}
+	start := reflect.ValueOf(b.positions[0])
+	counts, _ := numbersIn(start)
+	names := make([]string, len(counts))
+	for i := range names {
+		if names[i] = fmt.Sprint("pile ", i+1); start.Kind() == reflect.Struct && start.NumField() == len(names) {
+			names[i] = start.Type().Field(i).Name
+		}
+	}
+	drawn := b.Piles(names...)
+	if len(names) == 1 {
+		drawn = b.Number()
+	}
+	if drawn.err != nil {
+		return b
+	}
+	return drawn
 }
 
 // Grid draws a position of two integers as two piles, and as a token on a grid with the first across

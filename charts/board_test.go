@@ -1,6 +1,7 @@
 package charts
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 )
@@ -75,3 +76,26 @@ func TestALargeGridIsCompact(t *testing.T) {
 		t.Errorf("1,681 positions and 67,240 moves take %d bytes (%v)", extra, err)
 	}
 }
+
+func TestDrawnSuitsAnyPosition(t *testing.T) {
+	type heaps struct{ left, Right int }
+	type turn struct {
+		Coins  int
+		Passed bool
+	}
+	for want, spec := range map[string]boardSpec{
+		"number []":             Board("T", 3, takeOne, nil).Drawn().spec,
+		"piles [pile 1 pile 2]": Board("T", [2]int{2, 1}, takeAny, nil).Drawn().spec,
+		"piles [left Right]":    Board("T", heaps{1, 2}, stuck, nil).Drawn().spec,
+		"list [] {1 true}":      Board("T", turn{1, true}, stuck, nil).Drawn().spec,
+		"list [] xox":           Board("T", "xox", stuck, nil).Drawn().spec,
+		"list [] -1":            Board("T", -1, stuck, nil).Drawn().spec,
+		"list [] <nil>":         Board[any]("T", nil, stuck, nil).Drawn().spec,
+	} {
+		if got := fmt.Sprint(spec.View, " ", spec.Names, " ", spec.Labels[0]); !strings.HasPrefix(got, want) {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
+func stuck[P any](P) []P { return nil }

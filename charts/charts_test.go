@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	echarts "github.com/go-echarts/go-echarts/v2/charts"
 	"github.com/go-echarts/go-echarts/v2/components"
@@ -57,6 +58,12 @@ func TestBadInputIsNamed(t *testing.T) {
 		"a layer comes from":                         plot(Layer{}),
 		"the x axis cannot run from 2 to NaN":        plot(line).XRange(2, math.NaN()),
 		"logarithmic, so it cannot start at 0":       plot(line).YRange(0, 5).LogY(),
+		"times and numbers cannot share an axis":     plot(line, VLine("now", time.Now())),
+		"an axis of times cannot be logarithmic":     plot(Mark("m", 1, time.Now())).LogY(),
+		"not of the same kind as frame 0":            Slider("i", 0, 1, func(i int) PlotFigure { return plot([]Layer{line, Mark("m", time.Now(), 1)}[i]) }),
+		"bins cannot be -1 wide":                     plot(Bars("L", Bins([]int{1}, -1))),
+		"the limit is 2000 bins":                     plot(Bars("L", Bins([]int{1, 1e9}, 1))),
+		"no data to draw. Not drawn: 1 point (NaN":   Histogram("T", "x", []float64{math.NaN()}),
 		"both axes linear":                           plot(line).Equal().LogX(),
 		"1001 by 1001 cells":                         HeatMap("T", "x", "y", 1000, 1000, func(x, _ int) int { return never(x) }),
 		`"empty": there is no data`:                  HeatMap("empty", "x", "y", -1, 3, func(x, _ int) int { return x }),

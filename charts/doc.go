@@ -6,9 +6,9 @@
 //		charts.Scatter("n²", charts.Each(1, 10, func(n int) int { return n * n })),
 //		charts.HLine("50", 50)))
 //
-// [Plot], [HeatMap] and [Tree] draw; [Slider] steps through drawings; [ECharts] shows a chart built
-// with go-echarts; [Board] and [Robots] play a game; [Answer] checks a number that the reader types.
-// Package ask has more kinds of question.
+// [Plot], [Histogram], [HeatMap] and [Tree] draw; [Slider] steps through drawings; [ECharts] shows a
+// chart built with go-echarts; [Board] and [Robots] play a game; [Answer] checks a number that the
+// reader types. Package ask has more kinds of question.
 //
 // Every function that is passed in is called at once, in Go. The browser gets only the results, so a
 // figure needs no running kernel and works in an exported page. Methods return a changed copy. Bad

@@ -73,6 +73,7 @@ type style struct {
 	Faint    bool  `json:"faint,omitempty"`
 	Labelled bool  `json:"labelled,omitempty"`
 	steps    bool
+	Touching bool `json:"touching,omitempty"` // of bars
 }
 
 // Line joins the points in their order.
@@ -92,7 +93,7 @@ func Scatter(name string, points Points) Layer {
 
 // Bars draws a bar up to each point. The bars of several layers stand side by side.
 func Bars(name string, points Points) Layer {
-	return Layer{role: roleBars, name: name, points: points}
+	return Layer{role: roleBars, name: name, points: points, style: style{Touching: points.binned}}
 }
 
 // Polygon shades the polygon with the given corners.
@@ -128,17 +129,17 @@ func Arrow[N Number](label string, x1, y1, x2, y2 N) Layer {
 }
 
 // Mark singles out the point (x, y), with its label beside it.
-func Mark[X, Y Number](label string, x X, y Y) Layer {
+func Mark[X, Y Coordinate](label string, x X, y Y) Layer {
 	return Layer{role: roleMark, name: label, points: XY([]X{x}, []Y{y})}
 }
 
 // HLine is a dashed reference line across the plot at height y, with its label beside it.
-func HLine[Y Number](label string, y Y) Layer {
+func HLine[Y Coordinate](label string, y Y) Layer {
 	return Layer{role: roleHLine, name: label, points: XY([]int{0}, []Y{y})}
 }
 
 // VLine is a dashed reference line up the plot at x, with its label beside it.
-func VLine[X Number](label string, x X) Layer {
+func VLine[X Coordinate](label string, x X) Layer {
 	return Layer{role: roleVLine, name: label, points: XY([]X{x}, []int{0})}
 }
 

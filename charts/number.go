@@ -5,6 +5,7 @@ import (
 	"math/big"
 	"reflect"
 	"strconv"
+	"time"
 )
 
 // Integer is any of Go's integer types.
@@ -23,6 +24,12 @@ type Number interface {
 	Real | *big.Int | *big.Rat | *big.Float
 }
 
+// Coordinate is what can stand along an axis: numbers, or else times. An axis reads its times in the
+// time zone of the first.
+type Coordinate interface {
+	Number | time.Time
+}
+
 // maxMagnitude leaves room to subtract and pad coordinates without overflow.
 const maxMagnitude = 1e300
 
@@ -32,34 +39,38 @@ const maxFractionText = 60
 // A number is a coordinate.
 type number struct {
 	value float64
-	text  string // set where value is not exact
+	text  string     // set where value is not exact
+	time  *time.Time // if it is one; its axis then gives it a value
 }
 
 func (n number) finite() bool { return math.Abs(n.value) <= maxMagnitude }
 func (n number) whole() bool  { return n.value == math.Trunc(n.value) }
 
-func numberOf[N Number](n N) number {
+func numberOf[N Coordinate](n N) number {
 	result, _ := reflectNumber(reflect.ValueOf(n))
 	return result
 }
 
-// reflectNumber converts v if it is a [Number]. A nil pointer becomes NaN.
+// reflectNumber converts v if it is a [Coordinate]. A nil pointer becomes NaN.
 func reflectNumber(v reflect.Value) (number, bool) {
 	const exact = 1 << 53
 	switch {
 	case v.CanInt() && -exact < v.Int() && v.Int() < exact:
 		return number{value: float64(v.Int())}, true
 	case v.CanInt():
-		return number{float64(v.Int()), strconv.FormatInt(v.Int(), 10)}, true
+		return number{value: float64(v.Int()), text: strconv.FormatInt(v.Int(), 10)}, true
 	case v.CanUint() && v.Uint() < exact:
 		return number{value: float64(v.Uint())}, true
 	case v.CanUint():
-		return number{float64(v.Uint()), strconv.FormatUint(v.Uint(), 10)}, true
+		return number{value: float64(v.Uint()), text: strconv.FormatUint(v.Uint(), 10)}, true
 	case v.Kind() == reflect.Float32: // float32(0.1) reads as 0.1, not 0.10000000149
 		value, _ := strconv.ParseFloat(strconv.FormatFloat(v.Float(), 'g', -1, 32), 64)
 		return number{value: value}, true
 	case v.CanFloat():
 		return number{value: v.Float()}, true
+	case v.Type() == reflect.TypeFor[time.Time]() && v.CanInterface():
+		t := v.Interface().(time.Time)
+		return number{time: &t}, true
 	case v.Kind() != reflect.Pointer:
 		return number{}, false
 	}
@@ -114,6 +125,9 @@ func numbersIn(v reflect.Value) ([]number, bool) {
 	case reflect.Interface:
 		return numbersIn(v.Elem())
 	case reflect.Struct:
+		if n, ok := reflectNumber(v); ok {
+			return []number{n}, true
+		}
 		count, part = v.NumField(), v.Field
 	case reflect.Array, reflect.Slice:
 		count, part = v.Len(), v.Index

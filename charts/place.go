@@ -18,6 +18,9 @@ func (s *scene) add(l Layer) error {
 	var xs []float64
 	omitted := map[string]int{}
 	for _, p := range list {
+		if p, err = s.read(l.role, p); err != nil {
+			return err
+		}
 		if why := s.objection(l.role, p); why != "" {
 			omitted[why]++
 			if l.role == roleLine {
@@ -84,6 +87,17 @@ func (s *scene) place(l Layer) ([]point, error) {
 		s.x.cover(list[i].x.value)
 	}
 	return list, nil
+}
+
+// read returns a point as the axes have it. A reference line has only one coordinate.
+func (s *scene) read(r role, p point) (_ point, err error) {
+	if r != roleHLine {
+		p.x, err = s.x.read(p.x)
+	}
+	if r != roleVLine && err == nil {
+		p.y, err = s.y.read(p.y)
+	}
+	return p, err
 }
 
 // Why a point is not drawn.

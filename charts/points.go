@@ -20,10 +20,11 @@ const curveSamples = 401
 // Points are the data of a [Layer]. A point with a NaN, infinite or nil coordinate, or one at or below
 // zero on a log axis, leaves a gap, and a note under the figure counts such points.
 type Points struct {
-	list  []point
-	onLog []point  // replaces list on a log x axis, if set
-	names []string // of x = 0, 1, 2, ...
-	err   error
+	list   []point
+	onLog  []point  // replaces list on a log x axis, if set
+	names  []string // of x = 0, 1, 2, ...
+	binned bool     // the points are the middles of bins, whose bars touch
+	err    error
 }
 
 type point struct{ x, y number }
@@ -52,7 +53,7 @@ func collect(n float64, at func(i int) point) Points {
 }
 
 // XY returns the points (xs[i], ys[i]).
-func XY[X, Y Number](xs []X, ys []Y) Points {
+func XY[X, Y Coordinate](xs []X, ys []Y) Points {
 	if len(xs) != len(ys) {
 		return Points{err: fmt.Errorf("there are %d x values but %d y values", len(xs), len(ys))}
 	}
@@ -60,7 +61,7 @@ func XY[X, Y Number](xs []X, ys []Y) Points {
 }
 
 // Indexed returns the points (i, ys[i]).
-func Indexed[Y Number](ys []Y) Points {
+func Indexed[Y Coordinate](ys []Y) Points {
 	return collect(float64(len(ys)), func(i int) point { return point{numberOf(i), numberOf(ys[i])} })
 }
 
@@ -79,7 +80,7 @@ func Named[Y Number](names []string, ys []Y) Points {
 }
 
 // Over returns the points (x, f(x)) for each x in xs.
-func Over[X, Y Number](xs []X, f func(X) Y) Points {
+func Over[X, Y Coordinate](xs []X, f func(X) Y) Points {
 	if f == nil {
 		return Points{err: nilFunction("y")}
 	}
@@ -151,7 +152,7 @@ func samples[X Real](first, last X, n int, at func(t float64) float64) []X {
 }
 
 // Pairs returns one point for each element, which must be made of two numbers: a [2]int, say, or a
-// struct with two numeric fields.
+// struct with two numeric fields. An exported field may be a time.
 func Pairs[P any](pairs []P) Points {
 	var err error
 	points := collect(float64(len(pairs)), func(i int) point {

@@ -107,6 +107,9 @@ func (s series) option() echarts.SingleSeries {
 		fill = opts.ItemStyle{Opacity: opts.Float(1), BorderColor: paper.css(), BorderWidth: 2}
 	case roleBars:
 		option.Type, option.Large, option.BarGap, option.BarCategoryGap = types.ChartBar, opts.Bool(true), "8%", "22%"
+		if s.Touching {
+			option.BarCategoryGap = "4%"
+		}
 		option.Label = &opts.Label{Show: opts.Bool(s.Labelled), Position: "top"}
 	case roleCells:
 		option.Type = types.ChartHeatMap

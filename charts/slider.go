@@ -55,7 +55,7 @@ func Slider[D Drawing](label string, first, last int, frame func(i int) D) Slide
 		if points += one.size(); points > maxSliderPoints {
 			err = fmt.Errorf("the frames hold more than the limit of %d points", maxSliderPoints)
 		}
-		if i > 0 && (one.kind != scenes[0].kind || one.x.log != scenes[0].x.log || one.y.log != scenes[0].y.log) {
+		if i > 0 && (one.kind != scenes[0].kind || !one.x.like(scenes[0].x) || !one.y.like(scenes[0].y)) {
 			err = fmt.Errorf("its axes are not of the same kind as frame %d's", first)
 		}
 		s.title, s.summaries = one.title, append(s.summaries, drawing.String())

@@ -52,6 +52,13 @@ func Explore[P comparable](starts []P, moves func(P) []P) (Graph[P], error) {
 		}
 		row := make([]int32, len(options))
 		for j, option := range options {
+			// In a regular game the numbers of the options go in equal steps, and a look-up costs ten times this guess.
+			if j >= 2 {
+				if guess := 2*row[j-1] - row[j-2]; 0 <= guess && int(guess) < len(g.Positions) && g.Positions[guess] == option {
+					row[j] = guess
+					continue
+				}
+			}
 			switch row[j] = number(option); {
 			case len(g.Positions) > MaxPositions:
 				return g, fmt.Errorf("the game from %s has more than the limit of %d positions, such as %s: start from a smaller one, and check that the moves stop", brief(starts[0]), MaxPositions, brief(option))

@@ -37,6 +37,7 @@ var boxes = Runtime{Bundle: "box"}
 const (
 	plainBytes = 4 << 10  // data up to this size stays readable JSON; more is compressed
 	maxBytes   = 48 << 20 // of JSON, which a browser must hold and parse; packed, it fits one display
+	packing    = 4        // gzip's level, which packs a table of moves as tightly as the default in a quarter of the time
 )
 
 // A figure is what one says of itself, in its root's attribute data-figure. The kernel's package
@@ -53,7 +54,7 @@ type figure struct {
 // Render returns the HTML of a figure that runtime builds from spec. The description stands in its
 // place wherever scripts do not run.
 func Render(runtime Runtime, kind, description string, spec any) (string, error) {
-	data, err := dataElement("takeaway-data", spec)
+	data, err := dataElement("takeaway-data", spec, packing)
 	if err != nil {
 		return "", err
 	}
@@ -63,8 +64,8 @@ func Render(runtime Runtime, kind, description string, spec any) (string, error)
 // RenderBox returns the HTML of a question. All that judges an answer or gives it away belongs in key,
 // which gets an element of its own: with that element removed, the box only reads and records.
 func RenderBox(kind, question string, spec, key any) (string, error) {
-	public, publicErr := dataElement("takeaway-data", spec)
-	secret, secretErr := dataElement("takeaway-key", key)
+	public, publicErr := dataElement("takeaway-data", spec, packing)
+	secret, secretErr := dataElement("takeaway-key", key, packing)
 	if err := cmp.Or(publicErr, secretErr); err != nil {
 		return "", err
 	}
@@ -84,7 +85,7 @@ func boxID(kind string, spec any) string {
 	}
 	whole, _ := json.Marshal(spec) // none of this fails for a spec that fits its own element
 	json.Unmarshal(whole, &asked)
-	element, _ := dataElement("takeaway-data", asked)
+	element, _ := dataElement("takeaway-data", asked, gzip.DefaultCompression)
 	return checksum(kind + element)
 }
 
@@ -131,7 +132,7 @@ func assemble(runtime Runtime, f figure, data string) string {
 	return b.String()
 }
 
-func dataElement(class string, value any) (string, error) {
+func dataElement(class string, value any, level int) (string, error) {
 	data, err := json.Marshal(value) // escapes <, so no text can end the script element
 	switch {
 	case err != nil:
@@ -139,7 +140,7 @@ func dataElement(class string, value any) (string, error) {
 	case len(data) > maxBytes:
 		return "", fmt.Errorf("its data takes %d MB, more than the limit of %d MB", len(data)>>20, maxBytes>>20)
 	case len(data) > plainBytes:
-		return fmt.Sprintf(`<script type="application/gzip" class="%s">%s</script>`, class, pack(data, gzip.DefaultCompression)), nil
+		return fmt.Sprintf(`<script type="application/gzip" class="%s">%s</script>`, class, pack(data, level)), nil
 	}
 	return fmt.Sprintf(`<script type="application/json" class="%s">%s</script>`, class, data), nil
 }

@@ -4,8 +4,10 @@ import (
 	"fmt"
 	"math"
 	"math/big"
+	"math/rand/v2"
 	"strings"
 	"testing"
+	"time"
 
 	echarts "github.com/go-echarts/go-echarts/v2/charts"
 	"github.com/go-echarts/go-echarts/v2/event"
@@ -300,4 +302,46 @@ func TestAWideTreeScrollsUnderItsLegend(t *testing.T) {
 		}
 		rig.Eventually(t, "the legend to be where it was", func() bool { return math.Abs(middle(drawnText(page, "lost")).X-first) < 1 })
 	}
+}
+
+// The browser is far from the data's time zone, whose clocks go forward in these days.
+func TestTimesAndHistograms(t *testing.T) {
+	zone, err := time.LoadLocation("Europe/Paris")
+	if err != nil {
+		t.Fatal(err)
+	}
+	start := time.Date(2025, 3, 1, 0, 0, 0, 0, zone)
+	var days, hours []time.Time
+	var heights []float64
+	for i, random := 0, rand.New(rand.NewPCG(1, 2)); i < 1461; i++ {
+		days, heights = append(days, start.AddDate(0, 0, i)), append(heights, 170+9*random.NormFloat64())
+		hours = append(hours, start.AddDate(0, 0, 28).Add(time.Duration(i)*time.Hour))
+	}
+	type ride struct {
+		Day time.Time
+		N   int
+	}
+	page := show(t,
+		charts.Plot("Years", "day", "height", charts.Line("all", charts.XY(days, heights)), charts.VLine("then", days[500].UTC())),
+		charts.Plot("Hours", "time", "height", charts.Line("all", charts.XY(hours[:40], heights[:40])).Dots()),
+		charts.Plot("Days", "day", "rides", charts.Bars("", charts.Pairs([]ride{{days[0], 3}, {days[1], 5}, {days[6], 4}}))),
+		charts.Plot("Upright", "n", "day", charts.Scatter("", charts.Indexed(days[:90]))),
+		charts.Histogram("Heights", "cm", append(heights, math.NaN())).With(charts.VLine("mean", 170)),
+		charts.Histogram("Dice", "pips", []int{1, 2, 2, 3, 6, 6, 6}))
+	if err := (proto.EmulationSetTimezoneOverride{TimezoneID: "America/Los_Angeles"}).Call(page); err != nil {
+		t.Fatal(err)
+	}
+	page.Resize(900, 2800)
+	page.Reload()
+	settle(page)
+	page.Snap("times")
+	wantText(t, page, "#f0 svg text", "2026", "2028")
+	wantText(t, page, "#f1 svg text", "30 Mar", "12:00")
+	wantText(t, page, "#f4", "Not drawn: 1 point")
+	for id, want := range map[string]string{"#f0": "28 Feb 2029", "#f1": "30 Mar 2025 16:00", "#f2": "7 Mar 2025", "#f3": "29 May 2025", "#f4": " to under ", "#f5": "pips 6"} {
+		keys(page, id+" .takeaway-chart", input.End)
+		wantText(t, page, id+" .takeaway-cursor", want)
+	}
+	keys(page, "#f2 .takeaway-chart", input.Equal, input.Equal, input.Equal)
+	wantText(t, page, "#f2 svg text", " Mar", ":00")
 }

@@ -62,6 +62,8 @@ func TestAnswersAreSavedWithTheNotebook(t *testing.T) {
 	awaitFocus("answer")
 	n.Keyboard.MustType(input.Digit2, input.Digit1) // as commands, these make a heading
 	shiftEnter(n.Page)
+	n.Until(`() => document.activeElement === document.querySelectorAll("[data-kind=answer] input")[1]`)
+	shiftEnter(n.Page) // from an empty box it moves on
 	n.Until(`() => document.activeElement === ` + cells + `[2].node`)
 	shiftEnter(n.Page)
 	awaitFocus("steps")

@@ -56,6 +56,17 @@ function specialTicks(view, { type, min, max, splitNumber, data }) {
 }
 
 /**
+ * ECharts ticks an axis of times by the calendar, and each tick says the largest unit that starts there.
+ * @type {(view: View, count: number) => {option: Option, widest: number, count: number}}
+ */
+function fitTimes(view, count) {
+  const clock = "{HH}:{mm}";
+  const formatter = { year: "{yyyy}", month: "{MMM} {yyyy}", day: "{d} {MMM}", hour: clock, minute: clock };
+  const option = { splitNumber: Math.max(Math.round(count * 0.6), 2), axisLabel: { formatter, hideOverlap: true } };
+  return { option, widest: textWidth(view, "Mar 2000"), count: 0 };
+}
+
+/**
  * The option that gives an axis about count ticks, and the width of the widest one's text.
  * @param {View} view
  * @param {Option} axis
@@ -64,6 +75,7 @@ function specialTicks(view, { type, min, max, splitNumber, data }) {
  */
 export function fitAxis(view, axis, count) {
   if (!(axis.min < axis.max)) return { option: {}, widest: 48, count: 0 }; // such as "dataMin"
+  if (axis.type === "time") return fitTimes(view, count);
   const splitNumber = axis.splitNumber ?? splitInto(view, axis, Math.max(count, 2.5));
   const customValues = specialTicks(view, { ...axis, splitNumber });
   const ticks = customValues ?? roundTicks(view, { ...axis, splitNumber });
@@ -94,6 +106,7 @@ export function axesPicture(view, { x, y, gutter, room, width, height, below }) 
     width: view.width,
     height: Math.ceil(top + height + below + view.bottom),
     option: {
+      useUTC: true, // times come by their own zone's clocks
       grid: [{ left, top, right: view.width - left - width, bottom: below + view.bottom }],
       xAxis: [{ nameLocation: "middle", nameGap: 28, nameTruncate, ...x }],
       yAxis: [{ nameGap: 18, nameTruncate, nameTextStyle: { align: "left", padding: [0, 0, 0, start - left] }, ...y }],

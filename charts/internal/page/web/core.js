@@ -78,6 +78,11 @@ function fail(root, error) {
   root.append(element("p", "problem", ["This figure could not be drawn. " + cause], { role: "alert" }));
 }
 
+/** @param {Element} root of a question */
+export function focusBox(root) {
+  /** @type {HTMLElement | null} */ (root.querySelector("input, textarea, .takeaway-pick"))?.focus();
+}
+
 /**
  * Keeps JupyterLab from taking the keys that are typed in a figure as commands, but for saving and
  * running the cell. Escape gives all of them back. The attribute works only on the focused element.
@@ -98,9 +103,13 @@ function keepKeys(body) {
     if (!runs) return;
     if (!cell && event.target instanceof HTMLTextAreaElement) return; // it is a new line
     event.preventDefault(); // or the key would press the focused button
-    // In a question the key checks the answer. Once that is right, or if there is none, it moves on.
+    // In a question the key checks the answer. Once that is right, or if there is none, it moves on:
+    // to the next unfinished box of the cell, or to the next cell.
     const box = /** @type {BoxRoot | null} */ (body.closest("[data-box]"));
     if (box?.box?.text() && !box.hasAttribute("data-finished")) return;
+    const boxes = box && cell ? [...cell.querySelectorAll("[data-box]")] : [];
+    const next = boxes.slice(boxes.indexOf(/** @type {Element} */ (box)) + 1).find((later) => !later.hasAttribute("data-finished"));
+    if (next) return focusBox(next);
     cell?.focus(); // JupyterLab heeds a key only on the cell itself
     cell?.dispatchEvent(new KeyboardEvent("keydown", box ? { key: "ArrowDown", keyCode: 40, bubbles: true } : event));
   });

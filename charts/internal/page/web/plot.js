@@ -68,13 +68,14 @@ export function layoutPlot(view) {
   const drawn = view.series.map((series) => inView(series, view.option.xAxis[0]));
   const dots = drawn.filter((_, i) => view.series[i].role === "scatter" || view.series[i].dots).flat();
   const size = dotSize(withinAxes(view, dots), inner);
-  const series = view.series.map(({ role, options: [option], faint, even }, i) => {
+  const series = view.series.map(({ role, options: [option], faint, even, touching }, i) => {
     const data = drawn[i];
     const grown = size * ({ diamond: 1.25, triangle: 1.15, rect: 0.88 }[/** @type {string} */ (option.symbol)] ?? 1);
     const formatter = (/** @type {Option} */ { value }) => briefText(value[1], 3, value[3]);
     if (role === "line") return { data, symbolSize: Math.min(grown, 8), sampling: even ? "minmax" : undefined };
     if (role === "scatter") return { data, symbolSize: faint ? Math.max(grown * 0.55, 2) : grown };
-    if (role === "bars") return { data, label: { formatter }, labelLayout: { hideOverlap: true } };
+    if (role === "bars")
+      return { data, label: { formatter }, labelLayout: { hideOverlap: true }, ...(touching && { barMaxWidth: "100%" }) };
     if (role === "polygon" || role === "region") return { data: [...data, ...data.slice(0, 1)] };
     return { data: role === "hline" || role === "vline" ? [] : data, markLine: option.markLine && { z: 2 + i } };
   });

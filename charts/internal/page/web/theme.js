@@ -51,6 +51,7 @@ export function chartTheme({ color, font }) {
     visualMap: { itemWidth: 10, itemHeight: 110, hoverLink: false, textStyle: nameTextStyle },
     valueAxis: axis,
     logAxis: axis,
+    timeAxis: { ...axis, splitLine: { ...axis.splitLine, show: true } },
     categoryAxis: { ...axis, axisLine: { show: false }, axisTick: { show: false } },
     line: { label, lineStyle: { join: "round" } },
     scatter: { label, largeThreshold: 5000 },

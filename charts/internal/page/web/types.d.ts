@@ -74,6 +74,7 @@ interface Series {
   /** Whether x rises along a line, and whether it does so in equal steps. */
   ordered?: boolean;
   even?: boolean;
+  touching?: boolean;
   /** Ours, and then those of the user. */
   options: Option[];
   data: Datum[];

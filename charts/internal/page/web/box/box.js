@@ -2,7 +2,7 @@
 // scripts use a box. docs/questions.md describes that.
 
 import { keepAnswers } from "../answers.js";
-import { follow, startFigure, unpack } from "../core.js";
+import { focusBox, follow, startFigure, unpack } from "../core.js";
 import { button, element } from "../dom.js";
 import { kindOf } from "./kinds.js";
 import { proseKind, written } from "./prose.js";
@@ -22,7 +22,7 @@ function takeFocus(root) {
   const index = (/** @type {Element} */ of) => Number(of.getAttribute("data-windowed-list-index"));
   const near = cell.parentElement === active.parentElement && [0, 1].includes(index(active) - index(cell));
   const idle = focused === active || (focused?.matches(".cm-content") && !focused.textContent); // a new last cell
-  if (near && idle) /** @type {HTMLElement | null} */ (root.querySelector("input, textarea, .takeaway-pick"))?.focus();
+  if (near && idle) focusBox(root);
 }
 
 /**
