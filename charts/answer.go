@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math/big"
+	"reflect"
 	"slices"
 
 	"github.com/takeaway/takeaway/charts/internal/box"
@@ -13,6 +14,7 @@ import (
 // An AnswerFigure is a question with a box for a number. [Answer] makes one.
 type AnswerFigure struct {
 	question string
+	whole    bool // whether the answer's type is an integer's
 	key      answerKey
 	err      error
 }
@@ -33,13 +35,18 @@ type answerKey struct {
 //
 // Integers and fractions are compared exactly, up to about 10,000 digits. A float with a fractional
 // part is matched to nine digits, unless [AnswerFigure.Within] says otherwise.
+//
+// The type of want, and never its value, tells the box whether a whole number is asked for, as 2,048
+// then is. So a worksheet reads a number as its key will, and knows nothing else of the answer.
 func Answer[N Number](question string, want N, hints ...string) AnswerFigure {
 	a := AnswerFigure{question: question, key: answerKey{Tolerance: "0/1", Hints: append([]string{}, hints...), Slips: []box.Slip{}}}
 	value, exact, err := box.Fraction(want)
 	if a.err = err; err != nil {
 		return a
 	}
-	a.key.Want = value.String()
+	_, isBigInt := any(want).(*big.Int)
+	v := reflect.ValueOf(want)
+	a.key.Want, a.whole = value.String(), isBigInt || v.CanInt() || v.CanUint()
 	if !exact {
 		tolerance := new(big.Rat).Mul(value, big.NewRat(1, 2e8))
 		a.key.Tolerance = tolerance.Abs(tolerance).String()
@@ -54,7 +61,7 @@ func (a AnswerFigure) Within(tolerance float64) AnswerFigure {
 		a.err = fmt.Errorf("%v is not a tolerance", tolerance)
 		return a
 	}
-	a.key.Tolerance = value.String()
+	a.key.Tolerance, a.whole = value.String(), a.whole && tolerance == 0
 	return a
 }
 
@@ -83,7 +90,7 @@ func (a AnswerFigure) HTML() (string, error) {
 	if a.err != nil {
 		return "", failure(a.question, a.err)
 	}
-	return page.RenderBox("answer", a.question, map[string]string{"question": a.question}, a.key)
+	return page.RenderBox("answer", a.question, map[string]any{"question": a.question, "whole": a.whole}, a.key)
 }
 
 // String gives the question, and not the answer.

@@ -1,9 +1,9 @@
 package ask
 
 import (
+	"fmt"
 	"math"
 	"math/big"
-	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -29,6 +29,12 @@ func TestMistakesAreErrors(t *testing.T) {
 		"there are no values":           formula.Using(Table("f", 1, 0, double)),
 		"Words is only for":             formula.Words("a", "b"),
 		"a goal that differs":           Steps("Q", "x", 1, 3, "x", "x"),
+		"does not start with <":         Chain("Q", "1", "2"),
+		`"p" is given twice`:            SolveOver("Q", "p", "p", Range(1, 3), "2p = 2", "p = 1"),
+		`"c" is given twice`:            Solve("Q", "c", "2c = 2", "c = 1").Let("c", "1"),
+		"Where is only for":             formula.Where("x > 0"),
+		"from 0 to 29 steps":            Chain("Q", "1", "< 2").RequireSteps(30),
+		"the case <nil> does not have":  Rule("Q", "p", []*big.Rat{nil}, func(*big.Rat) bool { return true }),
 		"not a line before it":          Order("Q", Line("a", "A", "b"), Line("b", "B")),
 		`two lines are named "a"`:       Order("Q", Line("a", "A"), Line("a", "B")),
 		"no true line":                  Order("Q", FalseFriend("A", "")),
@@ -43,11 +49,25 @@ func TestMistakesAreErrors(t *testing.T) {
 
 func TestCasesGoSmallestFirst(t *testing.T) {
 	q := FormulaOver("Q", "a, b", []struct{ a, b int }{{4, 7}, {-3, 0}, {1, 1}, {0, 2}}, func(p struct{ a, b int }) float64 { return float64(p.a) / 2 })
-	if !reflect.DeepEqual(q.key.Cases, [][]int64{{1, 1}, {0, 2}, {-3, 0}, {4, 7}}) || !slices.Equal(q.key.Values, []string{"~1/2", "0", "~-3/2", "2"}) {
+	if fmt.Sprint(q.key.Cases) != "[[1 1] [0 2] [-3 0] [4 7]]" || !slices.Equal(q.key.Values, []string{"~1/2", "0", "~-3/2", "2"}) {
 		t.Errorf("the cases are %v, with the values %v", q.key.Cases, q.key.Values)
 	}
 	if got := Pairs(1, 2); !slices.Equal(got, [][2]int{{1, 1}, {1, 2}, {2, 1}, {2, 2}}) || len(Pairs(1, 0)) > 0 {
 		t.Errorf("Pairs(1, 2) = %v", got)
+	}
+}
+
+func TestCasesMayBeFractions(t *testing.T) {
+	if got := fmt.Sprint(Fractions(-1, 1, 3), Fractions(1, 1, 9)); got != "[0/1 -1/2 1/2 -2/3 -1/3 1/3 2/3] []" {
+		t.Errorf("the fractions are %s", got)
+	}
+	type trial struct {
+		n int
+		p *big.Rat
+	}
+	q := StepsOver("Q", "n p", []trial{{1, big.NewRat(2, 7)}, {2, big.NewRat(1, 2)}, {1, big.NewRat(2, 2)}}, "np + np", "2np")
+	if got := fmt.Sprintf("%#v", q.key.Cases); !strings.Contains(strings.ReplaceAll(got, "[]interface {}", ""), `{{1, 1}, {2, "1/2"}, {1, "2/7"}}`) {
+		t.Errorf("the cases are %s", got)
 	}
 }
 

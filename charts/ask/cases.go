@@ -63,6 +63,23 @@ func Pairs(first, last int) [][2]int {
 	return all
 }
 
+// Fractions lists the fractions strictly between low and high whose denominators are at most largest,
+// simplest first. Fractions(0, 1, 8) gives 21 probabilities. It panics at more than ten million.
+func Fractions(low, high, largest int) []*big.Rat {
+	if float64(high-low)*float64(largest)*float64(largest) > 2*maxList {
+		panic(fmt.Errorf("ask.Fractions: there are more than the limit of %d cases", maxList))
+	}
+	var all []*big.Rat
+	for d := 1; d <= largest && low < high; d++ {
+		for n := low*d + 1; n < high*d; n++ {
+			if f := big.NewRat(int64(n), int64(d)); f.Denom().Int64() == int64(d) {
+				all = append(all, f)
+			}
+		}
+	}
+	return all
+}
+
 // over starts a question on some cases. It returns them smallest first, as the key holds them, or
 // none if the question cannot be made.
 func over[P any](kind, question, variables string, cases []P) (Question, []P) {
@@ -74,19 +91,23 @@ func over[P any](kind, question, variables string, cases []P) (Question, []P) {
 	}
 	type sized struct {
 		original P
-		parts    []int64
+		parts    []any
 		size     float64
 	}
 	all := make([]sized, len(cases))
 	for i, c := range cases {
-		parts, ok := integersIn(reflect.ValueOf(c))
-		if !ok || len(parts) != len(names) || len(names) == 0 {
-			q.fail(fmt.Errorf("the case %v does not have one integer, below 2^53, for each of the variables %q", c, variables))
+		parts, ok := numbersIn(reflect.ValueOf(c))
+		if !ok || len(parts) != len(names) {
+			q.fail(fmt.Errorf("the case %v does not have one integer or *big.Rat, below 2^53, for each of the variables %q", c, variables))
 			return q, nil
 		}
-		all[i] = sized{original: c, parts: parts}
-		for _, part := range parts {
-			all[i].size += math.Abs(float64(part))
+		all[i] = sized{original: c, parts: make([]any, len(parts))}
+		for j, part := range parts {
+			top, bottom := part.Num().Int64(), part.Denom().Int64()
+			all[i].size += math.Abs(float64(top)) + float64(bottom)
+			if all[i].parts[j] = top; bottom != 1 {
+				all[i].parts[j] = part.String()
+			}
 		}
 	}
 	slices.SortStableFunc(all, func(a, b sized) int { return cmp.Compare(a.size, b.size) })
@@ -98,16 +119,21 @@ func over[P any](kind, question, variables string, cases []P) (Question, []P) {
 	return q, sorted
 }
 
-// integersIn returns the integers that an integer, or an array, slice or struct of them, is made of.
-func integersIn(v reflect.Value) ([]int64, bool) {
-	const exact = 1 << 53 // in a browser
+// numbersIn returns the numbers that an integer, a *big.Rat, or an array, slice or struct of them, is made of.
+func numbersIn(v reflect.Value) ([]*big.Rat, bool) {
+	one := func(n *big.Rat) ([]*big.Rat, bool) {
+		const exact = 53 // bits, in a browser
+		return []*big.Rat{n}, n != nil && n.Num().BitLen() <= exact && n.Denom().BitLen() <= exact
+	}
 	var count int
 	var part func(int) reflect.Value
 	switch {
 	case v.CanInt():
-		return []int64{v.Int()}, -exact < v.Int() && v.Int() < exact
+		return one(big.NewRat(v.Int(), 1))
 	case v.CanUint():
-		return []int64{int64(v.Uint())}, v.Uint() < exact
+		return one(new(big.Rat).SetUint64(v.Uint()))
+	case v.IsValid() && v.Type() == reflect.TypeFor[*big.Rat]():
+		return one((*big.Rat)(v.UnsafePointer())) // Interface refuses a field that is not exported
 	case v.Kind() == reflect.Struct:
 		count, part = v.NumField(), v.Field
 	case v.Kind() == reflect.Array || v.Kind() == reflect.Slice:
@@ -115,9 +141,9 @@ func integersIn(v reflect.Value) ([]int64, bool) {
 	default:
 		return nil, false
 	}
-	var all []int64
+	var all []*big.Rat
 	for i := range count {
-		parts, ok := integersIn(part(i))
+		parts, ok := numbersIn(part(i))
 		if !ok {
 			return nil, false
 		}

@@ -103,8 +103,12 @@ func same(a, b any) bool {
 // caseText writes a case of several integers as (a, b), unless it has a text of its own.
 func caseText(c any) string {
 	_, named := c.(fmt.Stringer)
-	if parts, ok := integersIn(reflect.ValueOf(c)); ok && !named && len(parts) > 1 {
-		return "(" + strings.ReplaceAll(strings.Trim(fmt.Sprint(parts), "[]"), " ", ", ") + ")"
+	if parts, ok := numbersIn(reflect.ValueOf(c)); ok && !named && len(parts) > 1 {
+		texts := make([]string, len(parts))
+		for i, part := range parts {
+			texts[i] = part.RatString()
+		}
+		return "(" + strings.Join(texts, ", ") + ")"
 	}
 	return valueText(c)
 }

@@ -1,7 +1,6 @@
 package ask
 
 import (
-	"errors"
 	"slices"
 	"strings"
 )
@@ -15,7 +14,7 @@ func Formula[N Number](question, variable string, first, last int, value func(in
 }
 
 // FormulaOver is [Formula] for any cases and several variables, such as "a b". A case is an integer,
-// or a struct or array with one integer for each variable.
+// a *big.Rat, or a struct or array with one of those for each variable.
 func FormulaOver[P any, N Number](question, variables string, cases []P, value func(P) N) Question {
 	q, cases := over("formula", question, variables, cases)
 	values, err := tabulate(cases, value)
@@ -46,7 +45,7 @@ func Rule[P any](question, variables string, cases []P, holds func(P) bool) Ques
 			truth[i] = '1'
 		}
 	}
-	q.key.Holds, q.key.Words = string(truth), wordsOf(question)
+	q.key.Holds, q.spec.Words = string(truth), wordsOf(question)
 	return q
 }
 
@@ -66,27 +65,6 @@ func wordsOf(question string) []string {
 // Words sets what a [Rule] calls a case where it holds, and one where it does not.
 func (q Question) Words(holds, fails string) Question {
 	q.only("Words", "rule")
-	q.key.Words = []string{holds, fails}
-	return q
-}
-
-// Steps asks for a derivation from the expression start, a line at a time. Each line must equal the
-// one above it for every value of the variable from first to last.
-//
-// The goal is not shown, so the question should say in words what to aim for. A line reaches it if it
-// is the goal with its terms and factors in any order. Where the goal is simpler than the start, so
-// does a line that is about as short and uses no function or sum that the goal lacks.
-func Steps(question, variable string, first, last int, start, goal string) Question {
-	cases, err := span(first, last, maxCases)
-	return StepsOver(question, variable, cases, start, goal).blame(err)
-}
-
-// StepsOver is [Steps] for any cases and several variables, as in [FormulaOver].
-func StepsOver[P any](question, variables string, cases []P, start, goal string) Question {
-	q, _ := over("steps", question, variables, cases)
-	q.spec.Start, q.key.Goal = start, goal
-	if strings.TrimSpace(start) == "" || strings.TrimSpace(goal) == "" || start == goal {
-		q.fail(errors.New("it needs a start, and a goal that differs from it"))
-	}
+	q.spec.Words = []string{holds, fails}
 	return q
 }

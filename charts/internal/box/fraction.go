@@ -51,7 +51,7 @@ func Fraction(n any) (value *big.Rat, exact bool, err error) {
 			return nil, false, fmt.Errorf("nobody can type the number %s", text)
 		}
 	}
-	if value.Num().BitLen()+value.Denom().BitLen() > maxBits {
+	if max(value.Num().BitLen(), value.Denom().BitLen()) > maxBits {
 		return nil, false, errors.New("the number has more than the limit of about 10,000 digits")
 	}
 	return value, !float || value.IsInt(), nil

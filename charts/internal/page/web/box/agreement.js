@@ -5,11 +5,11 @@ import { element } from "../dom.js";
 const [widestGrid, mostChips] = [120, 40];
 
 /**
- * @param {string[]} variables
+ * @param {QuestionSpec} spec
  * @param {QuestionKey} key
  * @param {number[]} faults for each case 0 if the rule agrees, 1 if it wrongly holds, 2 if it wrongly fails, 3 if it has no value
  */
-export function agreementPicture(variables, { cases, words }, faults) {
+export function agreementPicture({ variables = [], words = [] }, { cases }, faults) {
   const legend = [
     "you agree",
     `you say ${words[0]}; it is ${words[1]}`,
@@ -19,13 +19,15 @@ export function agreementPicture(variables, { cases, words }, faults) {
     const count = faults.filter((other) => other === fault).length;
     return count ? [element("div", "", [element("i", "", [], { "data-fault": fault }), `${text} (${count})`])] : [];
   });
-  const picture = (variables.length === 2 && agreementGrid(variables, cases, faults)) || agreementChips(cases, faults);
+  const pairs = variables.length === 2 && cases.flat().every((value) => typeof value === "number");
+  const picture =
+    (pairs && agreementGrid(variables, /** @type {number[][]} */ (cases), faults)) || agreementChips(cases, faults);
   return element("div", "agreement", [picture, element("div", "faults", legend)]);
 }
 
 /**
  * Some cases in a row, among them the first that fails.
- * @param {number[][]} cases
+ * @param {QuestionKey["cases"]} cases
  * @param {number[]} faults
  */
 function agreementChips(cases, faults) {

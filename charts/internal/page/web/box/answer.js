@@ -1,26 +1,30 @@
 // The question that takes one number.
 
-import { element } from "../dom.js";
 import { compute } from "./compute.js";
+import { writerMay } from "./doubts.js";
 import { absolute, compare, exact, magnitude, subtract, Unreadable, valueOf, valueText } from "./exact.js";
-import { textInput } from "./fields.js";
-import { formulaOpening, parse } from "./grammar.js";
+import { madeUpScopes, parseFormula, vocabularyOf, withoutLabel } from "./parse.js";
 import { fractionText, plainText, readNumber } from "./reading.js";
 import { spell } from "./spell.js";
+import { withoutUnit } from "./words.js";
+
+/** @typedef {Answer & {value: Value, echo: string, decimal?: Fraction}} NumberAnswer */
 
 /**
  * Reads a single number if the text is one, since only that may have separators of every kind, and
  * else an expression.
  * @param {string} typed
- * @param {boolean} integer whether the question asks for one
- * @returns {{value: Value, read: string, echo: string, decimal?: Fraction}}
+ * @param {QuestionSpec} spec
+ * @returns {NumberAnswer}
  */
-function readAnswer(typed, integer) {
-  const number = readNumber(typed.trim().replace(formulaOpening, ""), integer);
+function readAnswer(typed, spec) {
+  const text = withoutUnit(typed.trim(), spec.question);
+  const euler = /e( [-+]|[-+] )/.test(text) || (/e[-+]/.test(text) && writerMay("mean Euler's number"));
+  const number = !euler && readNumber(withoutLabel(text.replaceAll("$", ""), []), Boolean(spec.whole));
   if (number) {
-    const read = fractionText(number, !plainText(typed).includes("/"));
+    const read = fractionText(number, !plainText(text).includes("/"));
     // 12.367 is written back as typed, but its writer may have meant thousands.
-    const plain = read === typed.trim().replace("-", "−");
+    const plain = read === text.replace("-", "−");
     const echo = !plain
       ? `Read as ${read}.`
       : /^−?[1-9]\d{0,2}\.\d{3}$/.test(read)
@@ -28,39 +32,32 @@ function readAnswer(typed, integer) {
         : "";
     return { value: exact(number.n, number.d), read, echo, decimal: read.includes(".") ? number : undefined };
   }
+  const vocabulary = vocabularyOf(spec);
   let tree;
   try {
-    tree = parse(typed, { variables: [], functions: [], rule: false });
+    tree = parseFormula(text, vocabulary);
   } catch (error) {
     throw error instanceof Unreadable ? new Unreadable("That does not read as a number. " + error.message) : error;
   }
-  const value = compute(tree, { variables: new Map(), lookUp: () => exact(0n) });
-  const read = valueText(value);
-  return { value, read, echo: `Read as ${spell(tree)}, which is ${read}.` };
+  const value = compute(tree, madeUpScopes(vocabulary)[0]);
+  const [read, spelt] = [valueText(value), spell(tree)];
+  return { value, read, spelt, echo: spelt === read ? `Read as ${read}.` : `Read as ${spelt}, which is ${read}.` };
 }
 
-/** @returns {Kind} */
-export function answerKind() {
+/**
+ * @param {QuestionSpec} spec
+ * @returns {Kind<NumberAnswer>}
+ */
+export function answerKind(spec) {
   return {
-    field(host) {
-      const input = textInput(host, "Your answer");
-      return {
-        element: element("div", "row", [input, host.submit]),
-        text: () => input.value,
-        set: (text) => void (input.value = text),
-      };
-    },
-    read: (text) => readAnswer(text, false).read,
+    read: (text) => readAnswer(text, spec),
     keyed(key) {
       const [want, tolerance] = /** @type {Exact[]} */ ([key.want, key.tolerance].map(valueOf));
       /** @type {(u: Value, v: Value, most?: Value) => boolean} */
       const near = (u, v, most = tolerance) => compare(absolute(subtract(u, v)), most) <= 0;
-      const model = fractionText({ n: want.a, d: want.d }, tolerance.a !== 0n);
       return {
-        model,
-        shown: () => [model],
-        judge(typed) {
-          const { value, read, echo, decimal } = readAnswer(typed, tolerance.a === 0n && want.d === 1n);
+        model: fractionText({ n: want.a, d: want.d }, tolerance.a !== 0n),
+        judge({ value, read, echo, decimal }) {
           if (near(value, want)) return { verdict: "right", read, message: echo };
           const slip = key.slips?.find((likely) => near(value, valueOf(likely.value)));
           if (slip) return { verdict: "wrong", read, message: echo, remark: slip.remark };

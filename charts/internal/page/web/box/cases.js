@@ -1,27 +1,21 @@
 // Tries an answer on the cases that Go sent.
 
-import { compute, holds } from "./compute.js";
-import { exact, integerOf, NoValue, OutOfReach, Unreadable, valueOf, valueText } from "./exact.js";
-import { parse } from "./grammar.js";
-import { spell } from "./spell.js";
-import { plainMaths, tokenize } from "./tokens.js";
-import { isCondition, numberTerm, partsOf } from "./tree.js";
-import { formula } from "./typeset.js";
-
-/** @type {(spec: QuestionSpec, rule?: boolean) => Vocabulary} */
-export const vocabularyOf = ({ variables = [], functions = [] }, rule = false) => ({ variables, functions, rule });
+import { compute } from "./compute.js";
+import { compare, exact, NoValue, orNoValue, OutOfReach, Unreadable, valueOf, valueText } from "./exact.js";
+import { parseFormula, vocabularyOf } from "./parse.js";
+import { isCondition } from "./tree.js";
 
 /** The cases of a question, and the means to work out an answer in each. */
 export class Cases {
   /**
-   * @param {Vocabulary} vocabulary
+   * @param {QuestionSpec} spec
    * @param {QuestionKey} key
    */
-  constructor(vocabulary, key) {
-    this.vocabulary = vocabulary;
-    /** @type {QuestionKey} */
+  constructor(spec, key) {
+    const { variables = [], functions = [], definitions = [] } = spec;
+    this.variables = variables;
     this.key = key;
-    const tables = new Map(vocabulary.functions.map((name, i) => [name, key.tables?.[i] ?? { first: 0, values: [] }]));
+    const tables = new Map(functions.map((name, i) => [name, key.tables?.[i] ?? { first: 0, values: [] }]));
     /** @type {Scope["lookUp"]} */
     const lookUp = (name, at) => {
       const { first = 0, values = [] } = tables.get(name) ?? {};
@@ -34,12 +28,26 @@ export class Cases {
     };
     /** @type {Scope[]} */
     this.scopes = key.cases.map((values) => ({
-      variables: new Map(vocabulary.variables.map((name, i) => [name, valueOf(String(values[i]))])),
+      variables: new Map(variables.map((name, i) => [name, valueOf(String(values[i]))])),
       lookUp,
     }));
-    // An author's mistake shows now, and not when a student runs into it.
-    for (const { value } of key.slips ?? []) parse(value, vocabulary);
-    this.forbidden(numberTerm(0));
+    for (const { name, value } of definitions)
+      this.valuesOf(parseFormula(value, vocabularyOf(spec)), name).forEach((v, i) =>
+        this.scopes[i].variables.set(name, v),
+      );
+  }
+
+  /**
+   * The values of an author's expression, which must have one in each case.
+   * @param {Term} tree
+   * @param {string} subject what to call it
+   */
+  valuesOf(tree, subject) {
+    return this.scopes.map((scope, i) => {
+      const value = orNoValue(() => compute(tree, scope));
+      if (value instanceof NoValue) throw new Error(`${this.place(i)} ${subject} ${value.message}.`);
+      return value;
+    });
   }
 
   /**
@@ -47,24 +55,28 @@ export class Cases {
    * @param {number} i
    */
   name(i) {
-    const { variables, rule } = this.vocabulary;
     const values = this.key.cases[i].join(", ").replaceAll("-", "−");
-    return variables.length === 1
-      ? `${variables[0]} = ${values}`
-      : rule
-        ? `(${values})`
-        : `(${variables.join(", ")}) = (${values})`;
+    if (this.variables.length === 1) return `${this.variables[0]} = ${values}`;
+    return this.key.holds ? `(${values})` : `(${this.variables.join(", ")}) = (${values})`;
+  }
+
+  /** How a sentence about a case starts. @param {number} i */
+  place(i) {
+    return this.variables.length ? `At ${this.name(i)}` : "Here";
   }
 
   /**
    * What a right answer is told.
-   * @param {Term[]} trees its parts
+   * @param {string} claim
+   * @param {Term[]} trees the expressions that were compared
    */
-  agreed(trees, subject = "It") {
+  agreed(claim, trees = []) {
     const last = this.scopes.length - 1;
     const floats = trees.some((tree) => !isCondition(tree) && "x" in compute(tree, this.scopes[last]));
-    const tried = last ? `all ${last + 1} cases tried, up to` : "the one case tried,";
-    return `${subject} agrees${floats ? ", but for rounding," : ""} on ${tried} ${this.name(last)}.`;
+    if (!this.variables.length) return claim + ".";
+    const whole = this.key.cases[last].every((value) => typeof value === "number");
+    const tried = last ? `all ${last + 1} cases tried, ${whole ? "up to" : "such as"}` : "the one case tried,";
+    return `${claim}${floats ? ", but for rounding," : ""} on ${tried} ${this.name(last)}.`;
   }
 
   /**
@@ -74,12 +86,7 @@ export class Cases {
    * @param {(scope: Scope) => T} find
    */
   at(i, find) {
-    try {
-      return find(this.scopes[i]);
-    } catch (error) {
-      if (error instanceof NoValue) return error;
-      throw error;
-    }
+    return orNoValue(() => find(this.scopes[i]));
   }
 
   /**
@@ -91,6 +98,15 @@ export class Cases {
   }
 
   /**
+   * The first case where an expression does not have the given value, or -1.
+   * @param {Term} tree
+   * @param {Value[]} values
+   */
+  firstUnequal(tree, values) {
+    return this.firstFailure((scope, i) => compare(compute(tree, scope), values[i]) === 0);
+  }
+
+  /**
    * Says that an answer has no value in a case, which makes it wrong. It throws instead if the box
    * is at its limits, or if the answer has no value anywhere, as with 1/0.
    * @param {number} i
@@ -98,77 +114,9 @@ export class Cases {
    * @param {(scope: Scope) => unknown} find
    */
   lacksValue(i, cause, find, subject = "yours") {
-    const text = `At ${this.name(i)} ${subject} ${cause.message}`;
+    const text = `${this.place(i)} ${subject} ${cause.message}`;
     if (cause instanceof OutOfReach || this.scopes.every((_, j) => this.at(j, find) instanceof NoValue))
       throw new Unreadable(text + ".");
     return text;
-  }
-
-  /**
-   * The first of the key's forbidden forms that an answer uses.
-   * @param {Term} tree
-   */
-  forbidden(tree) {
-    const vocabulary = { ...this.vocabulary, rule: false };
-    return this.key.without?.find((form) => {
-      const [{ text: name }, next] = tokenize(plainMaths(form), vocabulary);
-      if (next.kind === "end")
-        return partsOf(tree).some(
-          (part) =>
-            part.op === name || (part.name === name && part.op !== "sum") || (name === "mod" && part.op === "≡"),
-        );
-      const call = parse(form, vocabulary);
-      if (call.op !== "table") throw new Error(`Without takes a name or a call of a supplied function, not ${form}.`);
-      // E(x) is looked up in most cases. E(1) is too, but is E(x) in only one.
-      const uses = this.scopes.filter((_, i) => {
-        let used = false;
-        this.at(i, (scope) => {
-          const place = integerOf(compute(call.args[0], scope));
-          /** @type {Scope["lookUp"]} */
-          const lookUp = (table, at) => ((used ||= table === call.name && at === place), scope.lookUp(table, at));
-          (isCondition(tree) ? holds : compute)(tree, { ...scope, lookUp });
-        });
-        return used;
-      });
-      return uses.length > this.scopes.length / 2;
-    });
-  }
-
-  /**
-   * Finishes the verdict on a formula or a rule.
-   * @param {Term} tree
-   * @param {string | undefined} failure the first case that fails, in words
-   * @param {(other: Term) => boolean} sameAs
-   * @returns {Outcome}
-   */
-  outcome(tree, failure, sameAs) {
-    const read = spell(tree);
-    const echo = this.vocabulary.rule ? `Read as “${read}”. ` : `Read as ${read}. `;
-    if (failure) {
-      const slip = this.key.slips?.find((likely) => sameAs(parse(likely.value, this.vocabulary)));
-      const loose = partsOf(tree).some(
-        (part) => part.written === "side by side" && part.args[0].op === "/" && !part.args[0].written,
-      );
-      const advice = loose ? " To divide by a product, put it in brackets." : "";
-      return { verdict: "wrong", read, message: `${echo}${failure}.${advice}`, remark: slip?.remark };
-    }
-    const form = this.forbidden(tree);
-    if (form) return { verdict: "wrong", read, message: `${echo}That agrees, but give it without ${form}.` };
-    return { verdict: "right", read, message: echo + this.agreed([tree]) };
-  }
-
-  /**
-   * For the teacher's key: the author's answer, or else the first of the true values.
-   * @param {(i: number) => string} truth
-   */
-  shown(truth) {
-    const { model, cases } = this.key;
-    if (model) return [formula(spell(parse(model, this.vocabulary), true), true)];
-    return [
-      `Any that agrees with these: ${cases
-        .slice(0, 8)
-        .map((_, i) => `${truth(i)} at ${this.name(i)}`)
-        .join("; ")}${cases.length > 8 ? "; …" : "."}`,
-    ];
   }
 }

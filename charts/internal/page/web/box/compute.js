@@ -1,6 +1,28 @@
 // Finds the value of a tree, or the truth of one that is a condition.
 
-import { absolute, add, bitsOf, compare, divide, exact, floorOf, gcd, integerOf, logarithm, magnitude, multiply, negate, NoValue, raise, rough, signOf, smooth, spend, squareRoot, subtract } from "./exact.js";
+import {
+  absolute,
+  add,
+  bitsOf,
+  compare,
+  divide,
+  exact,
+  floorOf,
+  gcd,
+  integerOf,
+  logarithm,
+  magnitude,
+  multiply,
+  negate,
+  NoValue,
+  raise,
+  rough,
+  signOf,
+  smooth,
+  spend,
+  squareRoot,
+  subtract,
+} from "./exact.js";
 
 /**
  * @param {Value} v
@@ -52,8 +74,13 @@ const operations = {
   ceil: (v) => negate(floor(negate(v))),
   round: (v) => multiply(exact(BigInt(signOf(v))), floor(add(absolute(v), exact(1n, 2n)))),
   sqrt: squareRoot,
+  root: (v, n) => {
+    const odd = signOf(v) < 0 && tests.odd(n);
+    return odd ? negate(operations.root(negate(v), n)) : raise(v, divide(exact(1n), n));
+  },
   exp: (v) => smooth(Math.exp, v),
   ln: logarithm,
+  log: (v, base) => divide(logarithm(v), logarithm(base)),
   log2: (v) => divide(logarithm(v), rough(Math.LN2)),
   log10: (v) => divide(logarithm(v), rough(Math.LN10)),
   min: (...all) => all.reduce((u, v) => (compare(u, v) <= 0 ? u : v)),
@@ -118,7 +145,11 @@ const tests = {
 export function compute({ op, args, name = "", value }, scope) {
   spend(1);
   if (value) return value;
-  if (op === "variable") return /** @type {Value} */ (scope.variables.get(name));
+  if (op === "variable") {
+    const known = scope.variables.get(name);
+    if (!known) throw new NoValue(`has no value for ${name}`);
+    return known;
+  }
   if (op === "constant") return constants[name]();
   if (op === "table") return scope.lookUp(name, needInteger(compute(args[0], scope), name));
   if (op !== "sum" && op !== "prod") return operations[op](...args.map((arg) => compute(arg, scope)));

@@ -1,33 +1,47 @@
 // The grammar of conditions. From the loosest to the tightest: or, and, not, and claims about numbers.
 
+import { writerMay } from "./doubts.js";
 import { Unreadable } from "./exact.js";
 import { isCondition, joined, partsOf, properties, relations, term } from "./tree.js";
-/** @import { Parser } from "./grammar.js" */
 
-/** @type {(terms: Term[], claim: (one: Term) => Term) => Term} */
+/** @typedef {import("./grammar.js").Parser} Parser */
+/** @typedef {(subject: Term) => Term} Claim */
+
+/** @type {(terms: Term[], claim: Claim) => Term} */
 const anyOf = (terms, claim) => joined("or", terms.map(claim));
+
+/** @param {Term} part */
+const isConstant = (part) => partsOf(part).every(({ op }) => op !== "variable");
 
 /**
  * @param {Parser} parser
  * @returns {Term}
  */
 export function readAnything(parser) {
-  /** @type {(op: string, items: Term[]) => Term} */
-  const connect = (op, items) => {
-    // "a and b are odd" says the same of each.
-    for (let i = items.length - 2; i >= 0; i--) {
-      const next = items[i + 1];
-      if (isCondition(items[i]) || next.written) continue;
-      const claim = next.op === "not" ? next.args[0] : next;
-      if (!properties.includes(claim.op)) continue;
-      items[i] = term(claim.op, items[i]);
-      if (next.op === "not") items[i] = term("not", items[i]);
-    }
-    return joined(op, items);
-  };
-  const negation = () => readNegation(parser);
-  const conjunction = () => connect("and", parser.several(negation, "and"));
-  return connect("or", parser.several(conjunction, "or"));
+  const conjunction = () =>
+    joined(
+      "and",
+      parser.several(() => readNegation(parser), "and"),
+    );
+  return joined("or", parser.several(conjunction, "or"));
+}
+
+/**
+ * Reads what a claim is about: "a", "a and b", "a or b", or in a rule "a, b".
+ * @param {Parser} parser
+ * @returns {Subjects}
+ */
+function readSubjects(parser) {
+  // "n is even and not a multiple of 4" goes on about n.
+  const goesOn =
+    parser.sees(["is", "multiple", "power", "less", "more", ...relations]) ||
+    (parser.sees(properties) && !parser.sees(["("], 1));
+  if (goesOn && parser.subjects) return parser.subjects;
+  const terms = [parser.terms()];
+  const joints = parser.sees(["or"]) ? ["or"] : parser.vocabulary.rule && parser.depth === 0 ? ["and", ","] : ["and"];
+  if (isCondition(terms[0])) return { terms, joint: "and" };
+  while (parser.take(...joints)) terms.push(parser.terms());
+  return (parser.subjects = { terms, joint: joints[0] });
 }
 
 /**
@@ -39,35 +53,66 @@ function readNegation(parser) {
     const denied = parser.nested(() => readNegation(parser));
     return term("not", denied);
   }
-  // "n is even and not a multiple of 4" goes on about n.
-  const goesOn = parser.sees(["is", "multiple", "power"]) || (parser.sees(properties) && !parser.sees(["("], 1));
-  const left = (goesOn && parser.subject) || parser.terms();
-  parser.subject = left;
-  const [is, denied] = [parser.take("is"), parser.take("not")];
-  const claim = readClaim(parser, left, Boolean(is));
+  const { terms, joint } = readSubjects(parser);
+  const both = () => terms.length === 2 && joint === "and" && parser.take("both");
+  const [is, , denied, notBoth] = [parser.take("is"), both(), parser.take("not"), both()];
+  const claim = readClaim(parser, Boolean(is));
   if (!claim && (is || denied)) throw parser.stuck();
-  return !claim ? left : denied ? term("not", claim) : claim;
+  if (!claim) return joined(joint, terms);
+  if (notBoth) return term("not", joined(joint, terms.map(claim)));
+  return joined(
+    joint,
+    terms.map((subject) => (denied ? term("not", claim(subject)) : claim(subject))),
+  );
 }
 
 /**
  * @param {Parser} parser
- * @param {Term} subject
- * @param {boolean} is whether that word came after it
+ * @param {boolean} is whether that word came before it
+ * @returns {Claim | undefined}
  */
-function readClaim(parser, subject, is) {
-  const left = wholeSideMod(subject);
+function readClaim(parser, is) {
   const property = parser.take(...properties);
-  if (property) return term(property, left);
-  if (parser.take("divides", "|")) return term("divides", left, parser.terms());
-  if (parser.take("power")) return term("power", left, parser.terms());
-  if (parser.take("multiple")) return anyOf(readAlternatives(parser), (d) => term("divides", d, left));
+  if (property) return (subject) => term(property, subject);
+  if (parser.take("divides", "|")) {
+    const multiple = parser.terms();
+    return (subject) => term("divides", subject, multiple);
+  }
+  if (parser.sees(["multiple", "power"])) return readFamily(parser);
   if (parser.take("in")) {
     const list = () => parser.several(() => parser.terms(), ",");
-    const members = parser.sees(["(", "[", "{"]) ? parser.bracketed(list) : list();
-    return anyOf(members, (member) => term("=", left, member));
+    const interval = parser.sees(["(", "["]);
+    const members = interval || parser.sees(["{"]) ? parser.bracketed(list) : list();
+    if (interval && members.length === 2)
+      throw new Unreadable("Write a set as {1, 5}, and an interval as 1 <= n <= 5.");
+    return (subject) => anyOf(members, (member) => term("=", subject, member));
   }
-  const first = parser.take(...relations) ?? (is ? "=" : undefined);
-  return first && readChain(parser, left, first);
+  const first = takeRelation(parser) ?? (is ? "=" : undefined);
+  return first === undefined ? first : readChain(parser, first);
+}
+
+/** @param {Parser} parser */
+function takeRelation(parser) {
+  return parser.take(...relations) ?? { less: "<", more: ">" }[parser.take("less", "more") ?? ""];
+}
+
+/**
+ * Reads "a multiple of 2 or 3", "a power of 2", or "a multiple of 4 plus 1".
+ * @param {Parser} parser
+ * @returns {Claim}
+ */
+function readFamily(parser) {
+  const power = parser.take("multiple", "power") === "power";
+  const bases = readAlternatives(parser);
+  return (subject) =>
+    anyOf(bases, (base) => {
+      // Nobody writes 4 + 1 for 5, but b + 1 may well be the number meant.
+      const shifted = /^[-+]$/.test(base.op) && !base.written && (isConstant(base) || writerMay("add to a multiple"));
+      const [n, of] = shifted
+        ? [term(base.op === "+" ? "-" : "+", subject, base.args[1]), base.args[0]]
+        : [subject, base];
+      return power ? term("power", n, of) : term("divides", of, n);
+    });
 }
 
 /**
@@ -75,52 +120,89 @@ function readClaim(parser, subject, is) {
  * @param {Parser} parser
  */
 function readAlternatives(parser) {
-  const all = [wholeSideMod(parser.terms())];
+  const all = [parser.terms()];
   const separators = parser.vocabulary.rule ? ["or", ","] : ["or"];
-  while (parser.sees(separators) && parser.tokens[parser.at + 1].kind === "number") {
-    if (!parser.sees(["or", "and", ",", ")", "mod", "(mod"], 2) && parser.tokens[parser.at + 2].kind !== "end") break;
-    parser.at++;
-    all.push(parser.terms());
+  while (parser.sees(separators)) {
+    const { at, subjects } = parser;
+    parser.take(",");
+    parser.take("or");
+    const next = (parser.seesFactor() || parser.sees(["-"])) && parser.terms();
+    const ends = parser.token.kind === "end" || (next && isConstant(next) && parser.sees(["or", "and", ",", ")"]));
+    if (next && ends && !isCondition(next)) all.push(next);
+    else {
+      Object.assign(parser, { at, subjects });
+      break;
+    }
   }
   return all;
 }
 
 /**
- * Reads the rest of a < b ≤ c, of n = 0 or 2, or of n ≡ 1 (mod 4).
+ * Reads the rest of "a is 1 more than b" or "n is 2 less than a multiple of 4".
  * @param {Parser} parser
- * @param {Term} left
- * @param {string} first
+ * @param {string} relation
+ * @param {Term} offset
+ * @returns {Claim}
  */
-function readChain(parser, left, first) {
-  const [ops, sides] = [[first], [[left]]];
-  for (let /** @type {string | undefined} */ op = first; op;) {
-    sides.push(op === "=" || op === "≠" ? readAlternatives(parser) : [wholeSideMod(parser.terms())]);
-    if ((op = parser.take(...relations))) ops.push(op);
+function readOffset(parser, relation, offset) {
+  const [op, inverse] = parser.take("less", "more") === "more" ? "+-" : "-+";
+  if (relation === "=" && parser.sees(["multiple", "power"])) {
+    const claim = readFamily(parser);
+    return (subject) => claim(term(inverse, subject, offset));
   }
-  const values = sides[sides.length - 1];
-  const last = values[values.length - 1];
-  const congruence = last.written === "word" && left.op !== "mod" && ops.every((op) => op === "=" || op === "≠");
-  if (congruence) values[values.length - 1] = last.args[0];
-  const links = ops.map((op, i) => {
-    if (i > 0 && sides[i].length > 1) throw new Unreadable("Put brackets round each condition that “or” joins.");
-    const [[subject], others] = [sides[i], sides[i + 1]];
-    if (!congruence && others.length === 1) return term(op, subject, others[0]);
-    const any = anyOf(others, (other) =>
-      congruence ? term("≡", subject, other, last.args[1]) : term("=", subject, other),
-    );
-    return op === "≠" ? term("not", any) : any;
-  });
-  return joined("and", links);
+  if (relation === "<" || relation === ">") throw parser.stuck();
+  const other = term(op, parser.terms(), offset);
+  return (subject) => term(relation, subject, other);
 }
 
 /**
- * On one side of a comparison, a + b mod 2 is (a + b) mod 2. With %, or in a formula, it is not.
- * @param {Term} side
- * @returns {Term}
+ * Reads the rest of a < b ≤ c, of n = 0 or 2, or of n ≡ 1 (mod 4).
+ * @param {Parser} parser
+ * @param {string} first
+ * @returns {Claim}
  */
-function wholeSideMod(side) {
-  const [left, right] = side.args;
-  if ((side.op !== "+" && side.op !== "-") || side.written || right.written !== "word") return side;
-  if (partsOf(left).some((part) => part.op === "mod")) return side;
-  return { ...term("mod", term(side.op, left, right.args[0]), right.args[1]), written: "word" };
+function readChain(parser, first) {
+  const ops = [first];
+  /** @type {Term[][]} */
+  const sides = [];
+  for (let /** @type {string | undefined} */ op = first; op; ) {
+    const side = op === "=" || op === "≠" ? readAlternatives(parser) : [parser.terms()];
+    if (!sides.length && side.length === 1 && parser.sees(["less", "more"])) return readOffset(parser, op, side[0]);
+    sides.push(side);
+    if (!(op = parser.take(...relations))) break;
+    ops.push(op);
+    if (side.length > 1) throw new Unreadable("Put brackets round each condition that “or” joins.");
+    if (side[0].op === "xor" && !side[0].written)
+      throw new Unreadable("“xor” joins numbers. Join conditions with and, or and not.");
+  }
+  return (subject) => chainOf(subject, ops, sides);
+}
+
+/**
+ * @param {Term} subject
+ * @param {string[]} ops
+ * @param {Term[][]} sides one after each op, with alternatives only in the last
+ */
+function chainOf(subject, ops, sides) {
+  const values = sides[sides.length - 1];
+  const marked = values.filter((value) => value.written === "word");
+  const equalities = ops.every((op) => op === "=" || op === "≠");
+  if (marked.length && values.length > 1 && (subject.op === "mod" || marked.at(-1) !== values.at(-1)))
+    throw new Unreadable(
+      "It is not clear which numbers the mod is for. Write each condition in full, as in n mod 4 = 2.",
+    );
+  const congruence = marked.length > 0 && equalities && subject.op !== "mod" && !writerMay("mean the remainder itself");
+  const links = ops.map((op, i) => {
+    const [[left], rights] = [i ? sides[i - 1] : [subject], sides[i]];
+    if (!congruence && rights.length === 1) return term(op, left, rights[0]);
+    const any = anyOf(rights, (right) => {
+      if (!congruence) return term("=", left, right);
+      // In "1 or 3 mod 4 or 8 mod 16", a number takes the first modulus from its own place on.
+      const { args } =
+        values.slice(Math.max(values.indexOf(right), 0)).find((value) => marked.includes(value)) ?? right;
+      return term("≡", left, marked.includes(right) ? args[0] : right, args[1]);
+    });
+    return op === "≠" ? term("not", any) : any;
+  });
+  return joined("and", links);
 }

@@ -40,6 +40,20 @@ export function attempt(work) {
   }
 }
 
+/**
+ * What find gives, or why it gives nothing.
+ * @template T
+ * @param {() => T} find
+ */
+export function orNoValue(find) {
+  try {
+    return find();
+  } catch (error) {
+    if (error instanceof NoValue) return error;
+    throw error;
+  }
+}
+
 const oneWord = 1n << 64n;
 
 /** @param {bigint} n */
@@ -124,7 +138,7 @@ function floatOf(n, d) {
  * @param {Value} v
  * @returns {Rough}
  */
-function roughly(v) {
+export function roughly(v) {
   if ("x" in v) return v;
   const [plain, root] = [floatOf(v.a, v.d), floatOf(v.b, v.d) * Math.sqrt(Number(v.r))];
   // Parts of opposite signs would cancel: a + b√r = (a² − b²r)/(a − b√r).

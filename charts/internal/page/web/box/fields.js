@@ -1,10 +1,10 @@
-// Where mathematics is typed: one line, or the lines of a derivation.
+// Where a line of mathematics is typed.
 
 import { button, element } from "../dom.js";
 import { attempt, Unreadable } from "./exact.js";
-import { parse, parseEquals } from "./grammar.js";
+import { listed } from "./names.js";
+import { parse, vocabularyOf } from "./parse.js";
 import { spell } from "./spell.js";
-import { listed } from "./tokens.js";
 import { formula } from "./typeset.js";
 
 /**
@@ -31,16 +31,12 @@ export function textInput(host, placeholder, label = host.question) {
 /**
  * Shows an input's text as it is read, while it is typed. A half-typed text leaves the last reading, faded.
  * @param {HTMLInputElement} input
- * @param {(text: string) => Term[]} read
+ * @param {(text: string) => string} texOf
  */
-function mirror(input, read) {
+export function mirror(input, texOf) {
   const shown = element("div", "mirror", [], { "aria-hidden": "true" });
   const update = () => {
-    const tex = attempt(() =>
-      read(input.value)
-        .map((side) => spell(side, true))
-        .join("="),
-    );
+    const tex = attempt(() => texOf(input.value));
     shown.toggleAttribute("data-stale", tex instanceof Unreadable);
     if (!(tex instanceof Unreadable)) shown.replaceChildren(formula(tex, true));
     else if (!input.value.trim()) shown.replaceChildren();
@@ -61,7 +57,7 @@ function mirror(input, read) {
  * A button that opens a short guide to typing, and the guide.
  * @param {Vocabulary} vocabulary
  */
-function typingGuide({ variables: [x, y = "6"], functions, rule }) {
+export function typingGuide({ variables: [x = "2", y = "6"], functions, rule }) {
   const examples = [
     ...(rule
       ? [
@@ -88,97 +84,40 @@ function typingGuide({ variables: [x, y = "6"], functions, rule }) {
   return { toggle, guide };
 }
 
+/** The names that a question defines, with what they stand for. @param {QuestionSpec} spec */
+export function givenNames(spec) {
+  return (spec.definitions ?? []).map(({ name, value }) =>
+    element("div", "given", [
+      formula(`\\text{Here }${name} = ${spell(parse(value, vocabularyOf(spec)), true)}.`, true),
+    ]),
+  );
+}
+
 /**
  * @param {Host} host
- * @param {Vocabulary} vocabulary
  * @returns {Field}
  */
-export function expressionField(host, vocabulary) {
+export function numberField(host) {
+  const input = textInput(host, "Your answer");
+  return {
+    element: element("div", "row", [input, host.submit]),
+    text: () => input.value,
+    set: (text) => void (input.value = text),
+  };
+}
+
+/**
+ * @param {Host} host
+ * @param {QuestionSpec} spec
+ * @param {boolean} rule
+ * @returns {Field}
+ */
+export function expressionField(host, spec, rule) {
+  const vocabulary = vocabularyOf(spec, rule);
   const names = listed([...vocabulary.variables, ...vocabulary.functions.map((name) => name + "( )")]);
-  const input = textInput(host, `${vocabulary.rule ? "A condition on" : "A formula in"} ${names}`);
-  const { shown, set } = mirror(input, (text) => [parse(text, vocabulary)]);
+  const input = textInput(host, `${rule ? "A condition on" : "A formula in"} ${names}`);
+  const { shown, set } = mirror(input, (text) => spell(parse(text, vocabulary), true));
   const { toggle, guide } = typingGuide(vocabulary);
   const row = element("div", "row", [input, host.submit, toggle, shown]);
-  return { element: element("div", "form", [row, guide]), text: () => input.value, set };
-}
-
-export const mostSteps = 30;
-
-/**
- * @param {Host} host
- * @param {Vocabulary} vocabulary
- * @param {Term} start
- * @returns {Field}
- */
-export function stepsField(host, vocabulary, start) {
-  const list = element("div", "steps");
-  const inputs = () => [...list.querySelectorAll("input")];
-  const text = () =>
-    stepsIn(
-      inputs()
-        .map((input) => input.value)
-        .join("\n"),
-    ).join("\n");
-
-  /** @param {string} line */
-  const step = (line) => {
-    const input = textInput(host, "The next line", "A line of: " + host.question);
-    const { shown, set } = mirror(input, (typed) => parseEquals(typed, vocabulary));
-    const row = element("div", "step", [input, shown]);
-    set(line);
-    input.addEventListener("keydown", (event) => {
-      const all = inputs();
-      const erased = event.key === "Backspace" && !input.value;
-      const neighbour = all[all.indexOf(input) + (event.key === "ArrowDown" ? 1 : -1)];
-      if (!neighbour || !(erased || event.key === "ArrowUp" || event.key === "ArrowDown")) return;
-      event.preventDefault();
-      neighbour.focus();
-      if (erased) row.remove();
-    });
-    input.addEventListener("paste", (event) => {
-      const pasted = stepsIn(event.clipboardData?.getData("text/plain") ?? "");
-      if (pasted.length < 2) return;
-      event.preventDefault();
-      input.setRangeText(pasted[0]);
-      row.after(...pasted.slice(1, mostSteps + 1).map(step));
-      input.dispatchEvent(new Event("input"));
-    });
-    return row;
-  };
-
-  const { toggle, guide } = typingGuide(vocabulary);
-  const given = element("div", "given", [formula(spell(start, true), true)]);
-  const names = vocabulary.functions.map((name) => name + "( )");
-  const advice = "Each line equals the one above." + (names.length ? ` You can use ${listed(names)}.` : "");
-  list.append(step(""));
-  return {
-    element: element("div", "form", [
-      given,
-      list,
-      element("div", "row", [host.submit, toggle, element("span", "caption", [advice])]),
-      guide,
-    ]),
-    text,
-    set: (lines) => list.replaceChildren(...(lines.trim() ? stepsIn(lines).slice(0, mostSteps + 1) : [""]).map(step)),
-    mark(outcome, byReader) {
-      const focused = list.contains(document.activeElement);
-      const filled = inputs().filter((input) => input.value.trim());
-      const fault = outcome?.line ?? (outcome?.verdict === "right" || outcome?.verdict === "close" ? Infinity : -1);
-      for (const input of inputs()) {
-        const i = filled.indexOf(input);
-        const row = /** @type {HTMLElement} */ (input.parentElement);
-        row.dataset.mark =
-          i < 0 || i > fault ? "" : i === fault ? "wrong" : outcome?.verdict === "unread" ? "" : "right";
-        if (outcome && i < 0 && filled.length) row.remove();
-      }
-      const goesOn = outcome?.verdict === "close" || outcome?.verdict === "recorded";
-      if (goesOn && filled.length < mostSteps) list.append(step(""));
-      if (byReader && (goesOn || focused)) (filled[fault] ?? inputs().at(-1))?.focus();
-    },
-  };
-}
-
-/** @param {string} text */
-export function stepsIn(text) {
-  return text.split(/[\r\n]+/).filter((line) => line.trim());
+  return { element: element("div", "form", [...givenNames(spec), row, guide]), text: () => input.value, set };
 }

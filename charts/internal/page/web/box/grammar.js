@@ -1,41 +1,31 @@
 // Turns tokens into a tree. From the loosest to the tightest: conditions, + − xor, then × / mod and
 // things side by side (all from left to right), signs, powers, factorials.
 
+import { readCall } from "./calls.js";
 import { readAnything } from "./conditions.js";
 import { fillDots, unclearDots } from "./dots.js";
+import { writerMay } from "./doubts.js";
 import { spend, Unreadable } from "./exact.js";
 import { readSeries } from "./series.js";
 import { spell } from "./spell.js";
-import { closers, longestText, plainMaths, tokenize, unknownName } from "./tokens.js";
-import { connectives, isCondition, numberTerm, properties, relations, term } from "./tree.js";
-/** @import { Summand } from "./dots.js" */
+import { closers, tokenize } from "./tokens.js";
+import { connectives, isCondition, numberTerm, partsOf, properties, relations, term, wholeSideMod } from "./tree.js";
 
 const deepestNesting = 60;
-
-// What often stands before the answer itself: "(a, b) is won when", and "f(x) =", "a_d =" or "=".
-const ruleOpening =
-  /^((\([^()]*\)|\p{L}+) is (?=won|lost))?(won |lost )?(exactly |only )?(when(ever)?|iff|if( and only if)?) /iu;
-export const formulaOpening = /^(?!sum|prod)(\p{L}{1,9} ?_? ?(\([^()=]*\)|\{[^{}=]*\}|\w{0,9}) ?)?(:?=|≈)/iu;
 
 export class Parser {
   at = 0;
   depth = 0;
   inBars = false;
-  /** What the last claim was about. @type {Term | undefined} */
-  subject;
+  /** What the last claim was about. @type {Subjects | undefined} */
+  subjects;
 
   /**
-   * @param {string} typed
+   * @param {string} text from plainWords
    * @param {Vocabulary} vocabulary
    */
-  constructor(typed, vocabulary) {
-    if (typed.length > longestText) throw new Unreadable(`That is longer than the limit of ${longestText} characters.`);
-    this.tokens = tokenize(
-      plainMaths(typed)
-        .replace(vocabulary.rule ? ruleOpening : formulaOpening, "")
-        .trim(),
-      vocabulary,
-    );
+  constructor(text, vocabulary) {
+    this.tokens = tokenize(text, vocabulary);
     this.vocabulary = vocabulary;
   }
 
@@ -100,11 +90,11 @@ export class Parser {
   }
 
   /** @returns {Term} */
-  terms() {
-    /** @type {Summand[]} */
-    let summands = [["+", this.factors()]];
+  terms(first = this.factors()) {
+    /** @type {import("./dots.js").Summand[]} */
+    let summands = [["+", first]];
     let dots = 0;
-    for (let op; (op = this.take("+", "-", "xor"));) {
+    for (let op; (op = this.take("+", "-", "xor")); ) {
       if (op === "+" && !dots && this.take("...")) {
         dots = summands.length;
         if (!this.take("+")) throw unclearDots();
@@ -112,45 +102,77 @@ export class Parser {
       summands.push([op, this.factors()]);
     }
     if (dots) summands = fillDots(summands.slice(0, dots), summands.slice(dots), this.tokens);
-    const sum = summands.slice(1).reduce((left, [op, right]) => term(op, left, right), summands[0][1]);
-    if (!this.sees(["(mod"])) return sum;
-    return {
-      ...term(
-        "mod",
-        sum,
-        this.bracketed(() => this.terms()),
-      ),
-      written: "word",
-    };
+    let sum = summands.slice(1).reduce((left, [op, right]) => term(op, left, right), summands[0][1]);
+    if (this.take("choose")) sum = this.choose(sum);
+    if (this.sees(["(mod"]))
+      return {
+        ...term(
+          "mod",
+          sum,
+          this.bracketed(() => this.terms()),
+        ),
+        written: "word",
+      };
+    // On one side of a comparison, a + b mod 2 is usually (a + b) mod 2, and in a formula it is usually not.
+    const whole = wholeSideMod(sum);
+    return whole && this.vocabulary.rule !== writerMay("let mod reach otherwise") ? whole : sum;
+  }
+
+  /** Reads the rest of "n choose 2", which needs brackets to stand in a longer formula. @param {Term} top */
+  choose(top) {
+    const bottom = this.terms();
+    if (this.sees(["}"]) || [top, bottom].every((part) => part.written === "bracketed" || !part.args.length))
+      return term("binom", top, bottom);
+    throw new Unreadable("It is not clear how far “choose” reaches. Write binom(6, 4).");
   }
 
   /** @returns {Term} */
-  factors() {
-    let left = this.signed();
+  factors(left = this.signed()) {
     for (;;) {
       const op = this.take("*", "/", "//", "mod", "%", "&");
       if (op === "mod") left = { ...term(op, left, this.sideBySide(this.signed())), written: "word" };
-      else if (op === "%") left = term("mod", left, this.signed());
-      else if (op === "//") left = term("floor", term("/", left, this.signed()));
-      else if (op) left = term(op, left, this.signed());
+      else if (op === "%") left = term("mod", left, this.divisor());
+      else if (op === "//") left = term("floor", term("/", left, this.divisor()));
+      else if (op) left = term(op, left, op === "/" ? this.divisor() : this.signed());
       else if (this.seesFactor()) left = this.sideBySide(left);
       else return left;
     }
   }
 
+  /** With a space, 1/2 x is x/2 to nearly everyone. Without one it is not. */
+  divisor() {
+    const first = this.signed();
+    return this.seesFactor() && writerMay("divide by a product", this.token.touching) ? this.sideBySide(first) : first;
+  }
+
   /** @param {Term} left */
   sideBySide(left) {
     while (this.seesFactor()) {
-      const [before, { kind, text, touching }] = [this.tokens[this.at - 1], this.token];
+      const [before, { kind, text }] = [this.tokens[this.at - 1], this.token];
       if (kind === "number" && before.kind === "number")
         throw new Unreadable(`A sign is missing between ${before.text} and ${text}.`);
-      if (kind === "number" && touching && before.kind !== "sign")
+      if (kind === "number" && before.kind !== "sign")
         throw new Unreadable(
           `${before.text}${text} could mean ${before.text}^${text} or ${text}${before.text}. Type the one that you mean.`,
         );
-      left = { ...term("*", left, this.power()), written: "side by side" };
+      const factor = this.power();
+      if (factor.written === "bracketed") this.checkNotCall(before, factor);
+      left = term("*", left, factor);
     }
     return left;
+  }
+
+  /**
+   * Throws for φ(n), S(m) and n ≡ 2 (4), which are seldom products.
+   * @param {Token} before
+   * @param {Term} inside the bracket after it
+   */
+  checkNotCall({ kind, text }, inside) {
+    const { rule, named } = this.vocabulary;
+    if (rule && kind === "number" && inside.op === "number")
+      throw new Unreadable(`Write ${text} (mod ${inside.name}) for a remainder, and a product with *.`);
+    if (kind === "constant" ? text === "γ" || !inside.args.length : named.includes(text) && inside.op === "variable")
+      throw new Unreadable(`${text} is not a function here. For a product, write ${text}*(${spell(inside)}).`);
   }
 
   seesFactor(ahead = 0) {
@@ -166,6 +188,7 @@ export class Parser {
 
   /** @param {() => Term} read */
   nested(read) {
+    spend(4);
     if (++this.depth > deepestNesting) throw new Unreadable(`That is nested more than ${deepestNesting} deep.`);
     const result = read();
     this.depth--;
@@ -185,17 +208,50 @@ export class Parser {
         if (this.sees(["!"]) && this.sees(["!"], 1))
           throw new Unreadable("Double factorials are not read. Write (n!)! if you mean that.");
         if (this.take("!")) base = term("factorial", base);
-        else if (this.sees(["%"]) && base.op === "number" && !this.seesFactor(1) && this.take("%"))
-          base = term("/", base, numberTerm(100));
-        else return this.take("^") ? term("^", base, this.signed()) : base;
+        else if (base.op === "number" && this.takePercent()) base = term("/", base, numberTerm(100));
+        else return this.take("^") ? term("^", base, this.exponent(base)) : base;
       }
     });
   }
 
+  /** The % of 7 % 3 and of 7 % −3 is a remainder. */
+  takePercent() {
+    const remainder = () => this.seesFactor(1) || (this.sees(["-"], 1) && this.tokens[this.at + 2].touching);
+    return this.sees(["%"]) && !remainder() && this.take("%");
+  }
+
+  /** @param {Term} base */
+  exponent(base) {
+    const first = this.signed();
+    const last = this.tokens[this.at - 1];
+    if (last.kind === "sign") return first;
+    // Nobody writes 2^2m for 4m, or n^1/3 for n/3, but x^2y is an everyday product.
+    if (first.name === "1" && this.sees(["/"]) && writerMay("raise to a fraction", true) && this.take("/"))
+      return term("/", first, this.signed());
+    const common =
+      last.kind === "number" && this.token.kind === "variable" && partsOf(base).every(({ op }) => op !== "variable");
+    return this.seesFactor() && this.token.touching && writerMay("raise to a product", common)
+      ? this.sideBySide(first)
+      : first;
+  }
+
+  /** Square brackets group, but older books round down with them. */
+  group() {
+    const [square, first] = [this.sees(["["]), this.at === 0];
+    const inside = this.bracketed(() => readAnything(this));
+    const fractional = ({ op, name = "" } = inside) => /^(\/|constant|sqrt|root|ln|log)/.test(op) || name.includes(".");
+    if (square && !isCondition(inside) && partsOf(inside).some(fractional)) {
+      const needed = this.sees(["^"]) || (/^[-+]$/.test(inside.op) && !(first && this.token.kind === "end"));
+      if (writerMay("round down with square brackets", !needed)) return term("floor", inside);
+    }
+    return /** @type {Term} */ ({ ...inside, written: "bracketed" });
+  }
+
   /** @returns {Term} */
   atom() {
-    const { kind, text, value } = this.token;
-    if (this.sees(["(", "[", "{"])) return { ...this.bracketed(() => readAnything(this)), written: "bracketed" };
+    const { token } = this;
+    const { kind, text, value } = token;
+    if (this.sees(["(", "[", "{"])) return this.group();
     if (this.sees(["⌊", "⌈", "|"]))
       return term(
         { "⌊": "floor", "⌈": "ceil" }[text] ?? "abs",
@@ -206,82 +262,11 @@ export class Parser {
     const called = this.sees(["mod", "xor", ...properties]) && this.sees(["("], 1);
     if (kind === "end" || (kind === "sign" && !called)) throw this.stuck();
     this.at++;
+    // A lesson may write S_m for what its question calls S.
+    if (this.vocabulary.named.includes(text) && this.take("_") && this.nested(() => this.atom()).op !== "variable")
+      throw new Unreadable(`Write ${text} with no index.`);
     if (kind === "number" || kind === "variable" || kind === "constant")
       return { op: kind, args: [], name: text, value };
-    if (kind === "function" && (text === "sum" || text === "prod")) return readSeries(this, text);
-    const args = this.argumentsOf(text);
-    const [fewest, most] = (kind !== "table" && argumentCounts.get(text)) || [1, 1];
-    if (args.length < fewest || args.length > most)
-      throw new Unreadable(
-        `${text} takes ${fewest === 1 ? "one number" : "two numbers"}${most > 2 ? " or more" : ""}, as in ${text}(${fewest === 1 ? 6 : "6, 4"}).`,
-      );
-    if (kind === "table") return { ...term("table", ...args), name: text };
-    if (text === "isqrt") return term("floor", term("sqrt", ...args));
-    return term({ pow: "^", frac: "/" }[text] ?? text, ...args);
+    return kind === "function" && (text === "sum" || text === "prod") ? readSeries(this, text) : readCall(this, token);
   }
-
-  /**
-   * Reads f(a, b), f x, f_x or TeX's f{a}{b}.
-   * @param {string} name
-   */
-  argumentsOf(name) {
-    if (this.take("_")) return [this.nested(() => this.atom())];
-    if (!this.seesFactor())
-      throw new Unreadable(`${name} is a function, and what it applies to is missing. Write ${name}(…).`);
-    if (!this.sees(["(", "[", "{"])) return [this.power()];
-    const args = this.bracketed(() => this.several(() => this.terms(), ","));
-    return args.length === 1 && argumentCounts.has(name) && this.sees(["{"]) ? [...args, this.atom()] : args;
-  }
-}
-
-/** The fewest and the most arguments, where that is not one. */
-const argumentCounts = new Map([
-  ...["min", "max", "gcd", "lcm"].map((name) => /** @type {const} */ ([name, [2, Infinity]])),
-  ...["binom", "pow", "frac", "mod", "xor"].map((name) => /** @type {const} */ ([name, [2, 2]])),
-]);
-
-/**
- * Throws unless each variable is the question's, or the index of a sum around it.
- * @param {Term} part
- * @param {Vocabulary} vocabulary
- * @param {string[]} known
- */
-function checkVariables(part, vocabulary, known = vocabulary.variables) {
-  spend(4);
-  const name = part.name ?? "";
-  if (part.op === "variable" && !known.includes(name)) throw unknownName(name, vocabulary);
-  const binds = part.op === "sum" || part.op === "prod";
-  part.args.forEach((arg, i) => checkVariables(arg, vocabulary, binds && i >= 2 ? [...known, name] : known));
-}
-
-/**
- * Reads an expression, or a condition if the vocabulary is a rule's.
- * @param {string} typed
- * @param {Vocabulary} vocabulary
- */
-export function parse(typed, vocabulary) {
-  const parser = new Parser(typed, vocabulary);
-  const whole = readAnything(parser);
-  parser.end();
-  checkVariables(whole, vocabulary);
-  if (isCondition(whole) === vocabulary.rule) return whole;
-  throw new Unreadable(
-    vocabulary.rule
-      ? `${spell(whole)} is a number. A rule says something about it, with =, <, “is odd” or the like.`
-      : "That is an equation or a condition. Type one expression.",
-  );
-}
-
-/**
- * Reads one expression, or several with = between them.
- * @param {string} typed
- * @param {Vocabulary} vocabulary
- */
-export function parseEquals(typed, vocabulary) {
-  // With its own "=" in front, the left side is not taken for a label and dropped unchecked.
-  const parser = new Parser(typed.replace(/^\s*=?/, "=").replace(/=\s*$/, ""), vocabulary);
-  const sides = parser.several(() => term("neg", parser.terms()).args[0], "=");
-  parser.end();
-  for (const side of sides) checkVariables(side, vocabulary);
-  return sides;
 }

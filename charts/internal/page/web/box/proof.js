@@ -1,9 +1,6 @@
 // The questions about a proof: the order of its lines, and a choice among reasons.
 
-import { element } from "../dom.js";
 import { Unreadable } from "./exact.js";
-import { choiceField, orderField } from "./lists.js";
-import { typeset } from "./typeset.js";
 
 /** @param {number} i */
 export const letterOf = (i) => String.fromCharCode(65 + i);
@@ -32,25 +29,18 @@ export function readLetters(text, count) {
 
 /**
  * @param {QuestionSpec} spec
- * @returns {Kind}
+ * @returns {Kind<Answer & {order: number[]}>}
  */
 export function orderKind({ lines: texts = [] }) {
-  /** @param {string} text */
-  const read = (text) => readLetters(text, texts.length).map(letterOf).join(" ");
   return {
-    field: (host) => orderField(host, texts),
-    read,
+    read(text) {
+      const order = readLetters(text, texts.length);
+      return { order, read: order.map(letterOf).join(" ") };
+    },
     keyed: ({ lines, model = "" }) => ({
       model,
-      shown: () => [
-        `${model}, or any order in which no line leans on a later one.`,
-        ...lines.flatMap(({ right, why = "" }, i) =>
-          right ? [] : [element("div", "", [`Not ${letterOf(i)}. `, ...typeset(why)])],
-        ),
-      ],
-      judge(text) {
-        const order = readLetters(text, texts.length);
-        const base = { read: read(text), message: "" };
+      judge({ order, read }) {
+        const base = { read, message: "" };
         for (const [at, line] of order.entries()) {
           const { right, needs = [], why } = lines[line];
           if (!right)
@@ -97,19 +87,16 @@ export function readOption(text, count) {
 
 /**
  * @param {QuestionSpec} spec
- * @returns {Kind}
+ * @returns {Kind<Answer>}
  */
 export function choiceKind({ lines: texts = [] }) {
   return {
-    field: (host) => choiceField(host, texts),
-    read: (text) => String(readOption(text, texts.length) + 1),
+    read: (text) => ({ read: String(readOption(text, texts.length) + 1) }),
     keyed: ({ lines, model = "" }) => ({
       model,
-      shown: () =>
-        lines.flatMap(({ right, why = "" }, i) => (right ? [element("div", "", [`${i + 1}. `, ...typeset(why)])] : [])),
-      judge(text) {
-        const i = readOption(text, texts.length);
-        return { verdict: lines[i].right ? "right" : "wrong", read: String(i + 1), message: "", remark: lines[i].why };
+      judge({ read }) {
+        const { right, why } = lines[Number(read) - 1];
+        return { verdict: right ? "right" : "wrong", read, message: "", remark: why };
       },
     }),
   };

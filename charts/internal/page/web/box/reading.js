@@ -60,7 +60,7 @@ export function plainText(text) {
 function decimalReadings(text) {
   return [".", ","].flatMap((mark) => {
     const [whole, part = "", extra] = text.split(mark);
-    const grouped = /^\d*$|^[1-9]\d{0,2}([ ',.])\d{3}(\1\d{3})*$|^[1-9]\d?(,\d\d)+,\d{3}$|^\d+(_\d+)+$/.test(whole);
+    const grouped = /^\d*$|^[1-9]\d{0,2}([ ',._])\d{3}(\1\d{3})*$|^[1-9]\d?(,\d\d)+,\d{3}$/.test(whole);
     const digits = (whole + part).replace(/\D/g, "");
     const marked = text.includes(mark);
     if (extra !== undefined || !grouped || !digits || (marked && !/^\d+$|^(\d{3}[ _])+\d{1,3}$/.test(part))) return [];
@@ -108,7 +108,7 @@ function termReadings(text) {
 function quotientReadings(text) {
   const [top, bottom, extra] = text.split("/");
   if (bottom === undefined) return termReadings(top);
-  if (extra !== undefined || /[×x*·]/.test(bottom)) return []; // is 1/2×10^3 500 or 0.0005?
+  if (extra !== undefined || /[×x*·]/.test(bottom) || top.endsWith("^1")) return []; // 1/2×10^3 and 64^1/3 are formulas
   const all = termReadings(top).flatMap((a) =>
     termReadings(bottom).map((b) => ({ n: a.n * b.d, d: a.d * b.n, marks: a.marks + b.marks })),
   );
@@ -129,7 +129,7 @@ export function readNumber(typed, integer) {
   if (typed.length > 2 * mostDigits) throw new Unreadable(`That has more than ${mostDigits} digits.`);
   const text = plainText(typed);
   if (!text) throw new Unreadable("Type a number first.");
-  if (text.endsWith(".."))
+  if (text.endsWith("..") && !/[=≈]/.test(text))
     throw new Unreadable("The dots leave the number open. Type it in full, or as a fraction such as 2/7.");
   const [, sign, digits, percent] = /^(?:[a-z]?[=≈])?([-+]?)(.*?)(%?)\.?$/.exec(text) ?? [];
   const all = quotientReadings(digits).map((r) => ({

@@ -1,6 +1,7 @@
 // The grammar of sums and products, as books, TeX and algebra programs write them.
 
 import { readAnything } from "./conditions.js";
+import { writerMay } from "./doubts.js";
 import { Unreadable } from "./exact.js";
 import { isCondition, joined, numberTerm, term, variableTerm } from "./tree.js";
 /** @import { Parser } from "./grammar.js" */
@@ -31,6 +32,8 @@ export function readSeries(parser, op) {
   /** @type {Term[]} */
   let items = [];
   const linked = () => parser.take(",", "for", "from", "of", "if");
+  const top = () => (parser.take("^") ? parser.nested(() => parser.atom()) : undefined);
+  const early = top();
   parser.take("_");
   if (parser.sees(["(", "[", "{"])) {
     parser.bracketed(() => {
@@ -42,7 +45,7 @@ export function readSeries(parser, op) {
     linked();
     range = readRange(parser);
   }
-  if (range && !range.last && parser.take("^")) range.last = parser.nested(() => parser.atom());
+  if (range) range.last ??= early ?? top();
   if (!range && items.length === 4) {
     // sum(1/k, k, 1, n) or sum(k, 1, n, 1/k)
     const termFirst = items[1].op === "variable" && !parser.vocabulary.variables.includes(items[1].name ?? "");
@@ -51,11 +54,13 @@ export function readSeries(parser, op) {
   }
   if (items.every(isCondition)) {
     linked();
-    items.push(parser.factors());
+    const first = parser.factors();
+    items.push(parser.sees(["+", "-"]) && writerMay("sum all that follows") ? parser.terms(first) : first);
   }
   if (!range && linked()) range = readRange(parser);
   const bodies = items.filter((item) => !isCondition(item));
-  if (!range?.last || bodies.length !== 1) throw new Unreadable(`Write it like this: ${op}(k = 1..10, 1/k).`);
+  if (!range?.last || (early && range.last !== early) || bodies.length !== 1)
+    throw new Unreadable(`Write it like this: ${op}(k = 1..10, 1/k).`);
   const only = [...range.only, ...items.filter(isCondition)];
   const { args } = term(op, range.first, range.last, bodies[0]);
   return { op, name: range.name, args: only.length ? [...args, joined("and", only)] : args };

@@ -93,6 +93,10 @@ export function spell(whole, tex = false) {
       return tex ? `{${part(0, 10)}}^{${part(1)}}` : `${part(0, 10)}^${part(1, 10)}`;
     case "factorial":
       return part(0, 10) + "!";
+    case "root":
+      return `${tex ? "\\" : ""}sqrt[${part(1)}]{${part(0)}}`;
+    case "log":
+      return (tex ? `\\log_{${part(1)}}` : `log_${args[1].args.length ? fenced(part(1)) : part(1)}`) + fenced(part(0));
     case "floor":
       return fenced(part(0), "⌊", "⌋");
     case "ceil":

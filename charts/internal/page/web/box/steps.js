@@ -1,57 +1,67 @@
-// The question that takes a derivation. Values decide whether a line follows, and form decides whether
-// it is the goal.
+// The questions that take a chain of expressions, each equal to the one above or a bound for it. Values decide
+// whether a line follows. Form decides whether it is the goal, unless the goal is a bound.
 
-import { Cases, vocabularyOf } from "./cases.js";
+import { Cases } from "./cases.js";
 import { compute } from "./compute.js";
-import { compare, NoValue, spend, unequal, Unreadable } from "./exact.js";
-import { mostSteps, stepsField, stepsIn } from "./fields.js";
-import { parse, parseEquals } from "./grammar.js";
+import { compare, NoValue, subtract, unequal, Unreadable, valueText } from "./exact.js";
+import { linesIn, modelOf, onLine, readLines, tooFewSteps, unfinished } from "./lines.js";
+import { plainMaths } from "./notation.js";
+import { parseFormula, parseLinks, vocabularyOf } from "./parse.js";
+import { shapeOf } from "./shape.js";
 import { spell } from "./spell.js";
 import { partsOf } from "./tree.js";
-import { formula } from "./typeset.js";
+import { forbiddenBy } from "./without.js";
+
+/** @typedef {{relation: string, side: Term, line: number, restarts: boolean}} Step */
+/** @typedef {Answer & {steps: Step[]}} Chain */
+
+/** The sign of the line above less the next line. @type {Record<string, number>} */
+const directions = { "<": -1, "≤": -1, "=": 0, "≥": 1, ">": 1 };
 
 /**
- * A text that is the same for expressions that differ only in the order of their terms and factors,
- * in where a minus stands, or in the name of an index.
- * @param {Term} whole
- * @param {string[]} indices of the sums around it
- * @returns {string}
+ * Whether u stands in a relation to v. A float from Go has too few digits to refute a strict one by a tie.
+ * @param {Value} u
+ * @param {string} relation
+ * @param {Value} v
  */
-function shapeOf(whole, indices = []) {
-  /** @type {(part: Term, negative: boolean) => string[]} */
-  const summands = (part, negative) => {
-    const [left, right] = part.args;
-    if (part.op === "neg") return summands(left, !negative);
-    if (part.op === "+" || part.op === "-")
-      return [...summands(left, negative), ...summands(right, negative !== (part.op === "-"))];
-    const all = factors(part, false);
-    const flips = all.filter((factor) => factor === "-").length + Number(negative);
-    return [
-      "+-"[flips % 2] +
-        all
-          .filter((factor) => factor !== "-" && factor !== "*1")
-          .sort()
-          .join(""),
-    ];
-  };
-  /** @type {(part: Term, below: boolean) => string[]} */
-  const factors = ({ op, args, name = "" }, below) => {
-    if (op === "neg") return ["-", ...factors(args[0], below)];
-    if (op === "*" || op === "/") return [...factors(args[0], below), ...factors(args[1], below !== (op === "/"))];
-    const sign = below ? "/" : "*";
-    if (op === "+" || op === "-") return [`${sign}(${shapeOf({ op, args }, indices)})`];
-    if (!args.length) return [sign + (indices.includes(name) ? "#" + indices.lastIndexOf(name) : name || op)];
-    const binds = op === "sum" || op === "prod";
-    const parts = args.map((arg, i) => shapeOf(arg, binds && i >= 2 ? [...indices, name] : indices));
-    if (["min", "max", "gcd", "lcm", "xor"].includes(op)) parts.sort();
-    return [`${sign}${op === "table" ? name : op}(${parts})`];
-  };
-  spend(4);
-  return summands(whole, false).sort().join("");
+function related(u, relation, v) {
+  const sign = relation === "=" ? compare(v, u) : compare(u, v);
+  if (sign || !"<>".includes(relation)) return !sign || sign === directions[relation];
+  const gap = subtract(u, v);
+  return "x" in gap && [u, v].some((one) => "x" in one && one.error > 1e-9 * Math.abs(one.x) && one.error > 1e-12);
 }
 
-/** How many numbers and names an expression has. @param {Term} tree */
-const lengthOf = (tree) => partsOf(tree).filter((part) => !part.args.length).length;
+/**
+ * Writes a line of a chain as it is read.
+ * @param {Link[]} links
+ */
+export const spellLinks = (links, tex = false) =>
+  links
+    .map(
+      ({ relation = "=", side }, i) => (i || relation !== "=" ? relation + " " : "") + (side ? spell(side, tex) : "…"),
+    )
+    .join(" ");
+
+/**
+ * Joins the lines into one chain. The sign before dots, or at the end of a line, goes with what comes next.
+ * @param {Link[][]} lines
+ * @param {string} start its shape
+ */
+function stepsOf(lines, start) {
+  /** @type {Step[]} */
+  const steps = [];
+  let waiting = "=";
+  for (const [line, links] of lines.entries()) {
+    for (const { relation, side } of links) {
+      if (relation && relation !== "=") waiting = relation;
+      if (!side) continue;
+      steps.push({ relation: waiting, side, line, restarts: !relation && waiting === "=" && shapeOf(side) === start });
+      waiting = "=";
+    }
+  }
+  if (!steps.length) throw new Unreadable("Type the line that the dots lead to.");
+  return steps;
+}
 
 /** The functions, sums and the like that an expression uses beyond arithmetic. @param {Term} tree */
 const toolsOf = (tree) =>
@@ -60,97 +70,133 @@ const toolsOf = (tree) =>
     .map((part) => (part.op === "table" ? (part.name ?? "") : part.op));
 
 /**
- * What keeps a line that equals the start from being the goal, if anything does.
- * @param {Term} line
- * @param {Term} start
- * @param {Term} goal
+ * @param {QuestionSpec} spec
+ * @returns {Kind<Chain>}
  */
-function shortfall(line, start, goal) {
-  if (shapeOf(line) === shapeOf(goal)) return;
-  const allowed = toolsOf(goal);
-  /** @param {Term} tree */
-  const extraTool = (tree) => toolsOf(tree).find((tool) => !allowed.includes(tool));
-  /** @param {Term} tree */
-  const simpler = (tree) => extraTool(start) || lengthOf(tree) < lengthOf(start);
-  if (!simpler(goal)) return "you are not at the goal yet";
-  if (extraTool(line)) return `the last still has ${extraTool(line)}`;
-  // To count a sum from another index takes two more numbers.
-  const longest = 1.25 * lengthOf(goal) + 2 * allowed.filter((tool) => tool === "sum").length;
-  if (!simpler(line) || lengthOf(line) > longest) return "the last can be made simpler";
+export function stepsKind(spec) {
+  const vocabulary = vocabularyOf(spec);
+  const start = parseFormula(spec.start ?? "", vocabulary);
+  const forbidden = forbiddenBy(spec, vocabulary);
+  return {
+    read(text) {
+      const lines = readLines(text, (maths) => {
+        const links = parseLinks(plainMaths(maths), vocabulary);
+        if (!spec.relation && links.some(({ relation = "=" }) => relation !== "="))
+          throw new Unreadable("Here each line equals the one above. Join expressions with = only.");
+        return links;
+      });
+      const steps = stepsOf(lines, shapeOf(start));
+      return {
+        steps,
+        read: lines.map((links) => spellLinks(links)).join("\n"),
+        forbidden: forbidden(steps[steps.length - 1].side),
+      };
+    },
+    keyed: (key) => chainJudge(spec, key, start),
+  };
 }
 
 /**
  * @param {QuestionSpec} spec
- * @returns {Kind}
+ * @param {QuestionKey} key
+ * @param {Term} start
+ * @returns {Keyed<Chain>}
  */
-export function stepsKind(spec) {
-  const vocabulary = vocabularyOf(spec);
-  const start = parse(spec.start ?? "", vocabulary);
+function chainJudge(spec, key, start) {
+  const { relation: asked = "=" } = spec;
+  const cases = new Cases(spec, key);
+  /** @type {(texts?: string[]) => Term[]} */
+  const parsed = (texts = []) => texts.map((text) => parseFormula(text, vocabularyOf(spec)));
+  const goals = parsed([key.goal, ...(key.also ?? [])]);
+  const ends = [start, ...goals].map((end) => shapeOf(end));
+  if (ends.lastIndexOf(ends[0]) > 0) throw new Error("Its goal is only its start in another order.");
+  const [first, last] = [cases.valuesOf(start, "the start"), cases.valuesOf(goals[0], "the goal")];
+  const unlike = goals.find((other) => cases.firstUnequal(other, last) >= 0);
+  if (unlike) throw new Error(`${spell(unlike)} is not equal to its goal.`);
+  const stops = parsed(key.via).map((stop) => cases.valuesOf(stop, spell(stop)));
 
-  /** Each line's expressions, up to the first line that does not read. @param {string} text */
-  const readLines = (text) => {
-    const lines = stepsIn(text);
-    if (lines.length === 0) throw new Unreadable("Type the next line first.");
-    if (lines.length > mostSteps) throw new Unreadable(`That is more than the limit of ${mostSteps} lines.`);
-    return lines.map((line, i) => onLine(i, () => parseEquals(line, vocabulary)));
+  /** Why a step does not follow from the values above it, if it does not. @type {(step: Step, above: Value[]) => string | undefined} */
+  const failureOf = ({ relation, side }, above) => {
+    const i = cases.firstFailure((scope, i) => related(above[i], relation, compute(side, scope)));
+    if (i < 0) return;
+    const texts = cases.at(i, (scope) => {
+      const value = compute(side, scope);
+      return compare(value, above[i]) ? unequal(value, above[i]) : [valueText(value), "the same"];
+    });
+    const claim = { "=": "is not equal to", "<": "is not more than", ">": "is not less than", "≤": "can be less than" }[
+      relation
+    ];
+    const cause =
+      texts instanceof NoValue
+        ? cases.lacksValue(i, texts, (scope) => compute(side, scope), "it")
+        : `${cases.place(i)} it gives ${texts[0]}, and the line above gives ${texts[1]}`;
+    const advice = relation === "=" && asked !== "=" ? " For a bound, start the line with its sign." : "";
+    return `read as ${spell(side)}, ${claim ?? "can be more than"} the line above. ${cause}.${advice}`;
   };
-  /** @type {<T>(line: number, work: () => T) => T} */
-  const onLine = (line, work) => {
-    try {
-      return work();
-    } catch (error) {
-      throw error instanceof Unreadable ? new Unreadable(`Line ${line + 1}: ${error.message}`, { cause: line }) : error;
+
+  /** Why a true step cannot lead to the bound, if it cannot. @type {(step: Step, values: Value[]) => string | undefined} */
+  const detourOf = ({ relation }, values) => {
+    if (directions[relation] === -directions[asked]) return `it goes the other way: the chain is to show ${asked}`;
+    const i = cases.firstFailure((_, i) => compare(values[i], last[i]) !== -directions[asked]);
+    if (i >= 0) return `it gives away too much. ${cases.place(i)} it is already past the bound`;
+  };
+
+  /** What keeps a sound chain from being finished, if anything does. @type {(chain: Chain) => string | undefined} */
+  const shortfallOf = ({ steps, forbidden }) => {
+    const { side } = steps[steps.length - 1];
+    const extra = forbidden ?? toolsOf(side).find((tool) => !goals.flatMap(toolsOf).includes(tool));
+    if (shapeOf(side) === ends[0]) return "That is where you started. Take a step from it.";
+    if (asked === "=" && (forbidden || !ends.includes(shapeOf(side))))
+      return `Each line equals the one above, but the last ${extra ? `still has ${extra}` : "is not yet in the form that is asked for"}.`;
+    if (asked !== "=") {
+      const counted = steps.slice(steps.map(({ restarts }) => restarts).lastIndexOf(true) + 1);
+      if (forbidden || cases.firstUnequal(side, last) >= 0)
+        return "Each step holds, but the chain has not reached the bound yet.";
+      if ("<>".includes(asked) && !counted.some(({ relation }) => relation === asked))
+        return `Each step holds, but to show ${asked} one of them must be strict.`;
+      if (!stops.every((stop) => counted.some((step) => cases.firstUnequal(step.side, stop) < 0)))
+        return "Each step holds, but the chain skips a step that the question asks for.";
     }
+    return tooFewSteps(
+      spec,
+      steps.map((step) => shapeOf(step.side)),
+      [...ends, shapeOf(side)],
+    );
   };
-  /** @param {Term[][]} lines */
-  const spelt = (lines) => lines.map((sides) => sides.map((side) => spell(side)).join(" = ")).join("\n");
+
+  // The author's lines may have come to the bound already, in another form.
+  const reached =
+    key.model && parseLinks(plainMaths(linesIn(key.model).at(-1)?.maths || "..."), vocabularyOf(spec)).at(-1)?.side;
+  const ending =
+    asked === "=" || (reached && cases.firstUnequal(reached, last) < 0) ? key.goal : `${asked} ${key.goal}`;
 
   return {
-    field: (host) => stepsField(host, vocabulary, start),
-    read: (text) => spelt(readLines(text)),
-    keyed(key) {
-      const cases = new Cases(vocabulary, key);
-      const goal = parse(key.goal, vocabulary);
-      if (shapeOf(goal) === shapeOf(start)) throw new Error("Its goal is only its start in another order.");
-      const truth = cases.scopes.map((scope) => compute(start, scope));
-      const model = [...stepsIn(key.model ?? ""), key.goal].filter((line, i, all) => line !== all[i + 1]).join("\n");
-
-      /** Why an expression does not equal those before it, if it does not. @param {Term} side */
-      const failureOf = (side) => {
-        const i = cases.firstFailure((scope, i) => compare(compute(side, scope), truth[i]) === 0);
-        if (i < 0) return;
-        const texts = cases.at(i, (scope) => unequal(compute(side, scope), truth[i]));
-        if (texts instanceof NoValue) return cases.lacksValue(i, texts, (scope) => compute(side, scope), "it");
-        return `At ${cases.name(i)} it gives ${texts[0]}, and the line above gives ${texts[1]}`;
-      };
+    model: reached && shapeOf(reached) === ends[1] ? (key.model ?? "") : modelOf(key.model, ending),
+    judge(chain) {
+      const { steps, read } = chain;
+      let above = first;
+      /** @type {Outcome | undefined} */
+      let detour;
+      for (const step of steps) {
+        const { line, relation, side } = step;
+        if (step.restarts) above = first;
+        const failure = onLine(line, () => failureOf(step, above));
+        if (failure) return { verdict: "wrong", read, line, message: `Line ${line + 1}, ${failure}` };
+        if (relation === "=") continue;
+        above = cases.valuesOf(side, "it");
+        const why = !detour && detourOf(step, above);
+        if (why) detour = unfinished(read, `Line ${line + 1} is true, but ${why}.`, line);
+      }
+      const shortfall = shortfallOf(chain);
+      if (detour || shortfall) return detour ?? unfinished(read, shortfall ?? "");
+      const claim = asked === "=" ? "Each line agrees" : "Each step holds";
       return {
-        model,
-        shown: () => [formula([start, ...readLines(model).flat()].map((side) => spell(side, true)).join("="), true)],
-        judge(text) {
-          const lines = readLines(text);
-          const read = spelt(lines);
-          for (const [line, sides] of lines.entries()) {
-            for (const side of sides) {
-              const failure = onLine(line, () => failureOf(side));
-              if (failure)
-                return {
-                  verdict: "wrong",
-                  read,
-                  line,
-                  message: `Line ${line + 1}, read as ${spell(side)}, is not equal to the line above. ${failure}.`,
-                };
-            }
-          }
-          const last = lines.flat()[lines.flat().length - 1];
-          const form = cases.forbidden(last);
-          const lacking = form ? `the last still has ${form}` : shortfall(last, start, goal);
-          if (!lacking) return { verdict: "right", read, message: cases.agreed(lines.flat(), "Each line") };
-          const copied = shapeOf(last) === shapeOf(start);
-          const message = copied
-            ? "That is where you started. Take a step from it."
-            : `Each line equals the one above, but ${lacking}.`;
-          return { verdict: "close", read, headline: "Go on.", message };
-        },
+        verdict: "right",
+        read,
+        message: cases.agreed(
+          claim,
+          steps.map(({ side }) => side),
+        ),
       };
     },
   };

@@ -6,7 +6,16 @@ import { spell } from "./spell.js";
 export const relations = ["=", "≠", "<", "≤", ">", "≥"];
 export const properties = ["odd", "even", "prime", "square", "whole"];
 export const connectives = ["and", "or", "not"];
-export const conditions = new Set([...relations, ...properties, ...connectives, "≡", "divides", "power", "true", "false"]);
+export const conditions = new Set([
+  ...relations,
+  ...properties,
+  ...connectives,
+  "≡",
+  "divides",
+  "power",
+  "true",
+  "false",
+]);
 
 /** @param {Term} part */
 export const isCondition = (part) => conditions.has(part.op);
@@ -46,4 +55,19 @@ export function partsOf(whole) {
     parts.push(...part.args);
   }
   return parts;
+}
+
+/** @type {(whole: Term, variable: string) => boolean} */
+export const mentions = (whole, variable) =>
+  partsOf(whole).some(({ op, name }) => op === "variable" && name === variable);
+
+/**
+ * Turns a + b mod 2 into (a + b) mod 2, if a sum has that form with the word, and no other remainder.
+ * @param {Term} sum
+ * @returns {Term | undefined}
+ */
+export function wholeSideMod({ op, args: [left, right], written }) {
+  if ((op !== "+" && op !== "-") || written || right.written !== "word") return;
+  if (partsOf(left).some((part) => part.op === "mod")) return;
+  return { ...term("mod", term(op, left, right.args[0]), right.args[1]), written: "word" };
 }

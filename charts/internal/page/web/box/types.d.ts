@@ -1,8 +1,4 @@
-// What charts.Answer and package ask send, and what the scripts of a box share. They are joined with
-// core.js into one scope, in the order that page.go gives.
-
-/// <reference path="../core.js" />
-/// <reference path="../types.d.ts" />
+// What charts.Answer and package ask send, and what the scripts of a box share.
 
 /** What a student may see. */
 interface QuestionSpec {
@@ -11,6 +7,19 @@ interface QuestionSpec {
   functions?: string[];
   start?: string;
   lines?: string[];
+  /** Whether an Answer's type is an integer's, which decides what 2,048 and 498.000 may mean. */
+  whole?: boolean;
+  /** What a rule calls a case where it holds, and one where it does not. */
+  words?: string[];
+  without?: string[];
+  definitions?: { name: string; value: string }[];
+  /** What a chain is to show: <, ≤, > or ≥. */
+  relation?: string;
+  /** What an equation is solved for, and a condition on it. */
+  unknown?: string;
+  where?: string;
+  /** The fewest lines between the start and the goal. */
+  steps?: number;
 }
 
 /** All that judges an answer. Numbers are written "3", "1/3", or "~1/3" if good to nine digits. */
@@ -18,17 +27,18 @@ interface QuestionKey {
   /** For an Answer. */
   want: string;
   tolerance: string;
-  /** The variables' values in each case, smallest case first. */
-  cases: number[][];
+  /** The variables' values in each case, smallest case first. A fraction is a text. */
+  cases: (number | string)[][];
   /** A formula's value in each case. */
   values: string[];
-  /** "1" or "0" for each case of a rule, and the words for the two. */
+  /** "1" or "0" for each case of a rule. */
   holds: string;
-  words: [string, string];
   /** One for each of the spec's functions. */
   tables?: { first: number; values: string[] }[];
-  without?: string[];
   goal: string;
+  /** Other forms of the goal, and the values that a chain must pass through. */
+  also?: string[];
+  via?: string[];
   /** One for each of the spec's lines. */
   lines: { right: boolean; needs?: number[]; why?: string }[];
   model?: string;
@@ -67,9 +77,13 @@ type Value = Exact | Rough;
 /** The names that a text may use besides the built-in ones. */
 interface Vocabulary {
   variables: string[];
+  /** Those of the variables that the question defines or solves for. */
+  named: string[];
   functions: string[];
   /** Whether the text is to be a condition. */
   rule: boolean;
+  words?: string[];
+  whole?: boolean;
 }
 
 interface Token {
@@ -89,7 +103,19 @@ interface Term {
   name?: string;
   value?: Exact;
   /** How it was written, where that decides how it joins its neighbours. */
-  written?: "bracketed" | "word" | "side by side";
+  written?: "bracketed" | "word";
+}
+
+/** What a claim is about: each of some terms, or one of them. */
+interface Subjects {
+  terms: Term[];
+  joint: string;
+}
+
+/** An expression in a chain, and the sign before it. Dots have no side. */
+interface Link {
+  relation?: string;
+  side?: Term;
 }
 
 interface Scope {
@@ -108,6 +134,8 @@ interface Outcome {
   remark?: string;
   /** The first line that is at fault. */
   line?: number;
+  /** For each case of a rule, how it differs from the truth. agreement.js draws them. */
+  faults?: number[];
   picture?: () => HTMLElement;
 }
 
@@ -128,11 +156,23 @@ interface Host {
   edited(): void;
 }
 
-/** A kind of question. Its read and judge throw an Unreadable for a text that is no answer. */
-interface Kind {
-  field(host: Host): Field;
-  /** Needs no key. */
-  read(text: string): string;
-  /** Only with the key. */
-  keyed(key: QuestionKey): { judge(text: string): Outcome; model: string; shown(): (Node | string)[] };
+/** A text that has been read. */
+interface Answer {
+  /** In one standard spelling. */
+  read: string;
+  /** The expression, where read is its value. */
+  spelt?: string;
+  /** A form that it uses, and that the question forbids. */
+  forbidden?: string;
+}
+
+/** A kind of question. Reading needs no key. Both read and judge throw an Unreadable for a text that is no answer. */
+interface Kind<A extends Answer> {
+  read(text: string): A;
+  keyed(key: QuestionKey): Keyed<A>;
+}
+
+interface Keyed<A extends Answer> {
+  judge(answer: A): Outcome;
+  model: string;
 }

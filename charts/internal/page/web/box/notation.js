@@ -1,0 +1,86 @@
+// Brings mathematics, as people type it or paste it from a page, from TeX or from code, down to plain signs.
+
+import { writerMay } from "./doubts.js";
+import { Unreadable } from "./exact.js";
+import { isCommand } from "./names.js";
+
+const longestText = 1000;
+
+/** TeX's commands for signs that the tokens do not know by name. @type {Record<string, string>} */
+const texSigns = {
+  div: "/",
+  pm: "±",
+  nmid: "∤",
+  notin: "∉",
+  approx: "≈",
+  choose: " choose ",
+  implies: "⇒",
+  Rightarrow: "⇒",
+  iff: "⇔",
+  Leftrightarrow: "⇔",
+};
+
+/**
+ * Superscripts and signs like ½ go first, since Unicode's own normalisation would turn x² into x2.
+ * @param {string} text
+ */
+function fromUnicode(text) {
+  return text
+    .replace(
+      /[⁰¹²³⁴-⁹]+[⁄/][₀-₉]+|[¼-¾⅐-⅞]/g,
+      (fraction) => `\\frac{${fraction.normalize("NFKC").replace(/[⁄/]/, "}{")}}`,
+    )
+    .replace(/(?<![\p{L}\p{N})\]}])([²³⁴-⁹ⁿ])√/gu, " sqrt[$1]√")
+    .replace(/∛/g, " sqrt[3]√")
+    .replace(/∜/g, " sqrt[4]√")
+    .replace(/[⁰¹²³⁴-⁾ⁿⁱˣᵃᵇᵈʲᵏᵐᵖᵗʸ]+(?!\]√)/g, "^($&)")
+    .replace(/[₀-₎ₐ-ₜᵢⱼ]+/g, "_($&)")
+    .normalize("NFKC")
+    .replace(/[\u00ad\u200b-\u200f\u2060-\u2064\ufeff`]|\bmath\./gi, "")
+    .replace(/[−–—‐‑]/g, "-")
+    .replace(/[’ʼ′]/g, "'")
+    .replace(/\s+/g, " ");
+}
+
+/** @param {string} text */
+function fromTeX(text) {
+  return text
+    .replace(/\$|\\[()[\]!]|\\\\ ?$|&(?= ?[=<>\\])/g, "")
+    .replace(/\{,\}/g, ",")
+    .replace(/\\(left|right|[bB]igg?[lr]?|displaystyle|limits|q?quad|boxed)(?![a-z])|\\[,;: ]/g, " ")
+    .replace(/\\(?:text(?:rm|it|bf)?|math(?:rm|it|bf)|operatorname) ?\{([^{}]*)\}/g, " $1 ")
+    .replace(/\\pmod ?(?:\{([^{}]*)\}|(\d+|\w))/g, "(mod $1$2)")
+    .replace(/(\\[dt]?(?:frac|binom)) ?(\w|\\[a-z]+)/g, "$1{$2}")
+    .replace(/(\\[dt]?(?:frac|binom) ?\{\w\}) ?(\w)(?!\d)/g, "$1{$2}")
+    .replace(/ +/g, " ")
+    .replace(/(?<![\w.^_/]|[\^_/] )(\d+) ?\\[dt]?frac ?\{(\d+)\} ?\{(\d+)\}/g, mixedNumber)
+    .replace(/\\([a-z]+)/gi, (command, name) => {
+      if (Object.hasOwn(texSigns, name)) return texSigns[name];
+      if (!isCommand(name)) throw new Unreadable(`The command “${command.slice(0, 30)}” is unknown here.`);
+      return ` ${name} `;
+    })
+    .replace(/\\(?=[{}%])/g, "");
+}
+
+/** Two and a half, where the fraction is a proper one. @type {(text: string, ...parts: string[]) => string} */
+const mixedNumber = (text, whole, top, bottom) =>
+  Number(top) < Number(bottom) && !writerMay("multiply by a fraction") ? `(${whole}+${top}/${bottom})` : text;
+
+/** @param {string} typed */
+export function plainMaths(typed) {
+  if (typed.length > longestText) throw new Unreadable(`That is longer than the limit of ${longestText} characters.`);
+  return fromTeX(fromUnicode(typed))
+    .replace(/(?<![\w.^_/]|[\^_/\d] )(\d+) (\d\d?)\/(\d+)(?![\d.^!])/g, mixedNumber)
+    .replace(/(\. ?){2,}\.|[⋯⋮]|···/g, "...")
+    .replace(/\+ ?(\. ?){2,}(\+|(?=[^. ]))|(\. ?){3,}\+/g, "+...+")
+    .replace(/(?<!sqrt\[.\])√/g, " sqrt ")
+    .replace(/[∑Σ]/g, " sum ")
+    .replace(/[∏Π]/g, " prod ")
+    .replaceAll("∣", "|")
+    .replaceAll("∤", " not divides ")
+    .replaceAll("∉", " not in ")
+    .replace(/ +/g, " ")
+    .trim()
+    .replace(/(?<=[\d)}φ]) ?(≈ ?-?\d*\.\d+(\.{3})?|= ?-?\d*\.\d+ ?(\.{3}|[lc]?dots))$/, "") // a decimal that only illustrates
+    .replace(/(?<!\.) ?[.,;?]$/, "");
+}
