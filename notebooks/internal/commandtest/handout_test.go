@@ -158,7 +158,7 @@ var week = notebook(taggedProse("How many?", "exercise"), taggedProse("Seven.", 
 func TestAWorksheetsFolderHoldsNoSolution(t *testing.T) {
 	// Each case is commands that succeed, and a last one that is refused unless it ends in "!".
 	for _, c := range []string{
-		"a --key -o out; a --student -o out",
+		"a --key -o out; a --student -o out!",
 		"a --student -o out; a --key -o out",
 		"a --student -o out; a -o out",
 		"a --student -o out; a --to notebook -o out/more",
