@@ -3,6 +3,7 @@ package export
 import (
 	"context"
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"io"
 	"log"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/takeaway/takeaway/kernel/internal/export/course"
 	"github.com/takeaway/takeaway/kernel/internal/export/ipynb"
+	"github.com/takeaway/takeaway/kernel/internal/export/judge"
 	"github.com/takeaway/takeaway/kernel/internal/export/report"
 )
 
@@ -42,6 +44,23 @@ func (e *exporter) edit(j *job) (extra report.Extra, err error) {
 		course.Report(j.Notebook, o.Medium)
 	}
 	return extra, err
+}
+
+// checkQuestions refuses the questions that would find their own answer wrong, and so everyone's.
+func (e *exporter) checkQuestions(ctx context.Context, input Input) error {
+	var failures []error
+	for _, cell := range input.Notebook.Cells {
+		for _, output := range cell.Outputs {
+			switch err := judge.Check(ctx, output); {
+			case err == nil, cell.Tagged("raises-exception") && !e.Student && !e.Key:
+			case e.AllowErrors && !e.Student && !e.Key: // the box shows its mistake
+				e.warner(input)(fmt.Sprintf("cell %d: %v", cell.Number, err))
+			default:
+				failures = append(failures, fmt.Errorf("cell %d: %w", cell.Number, err))
+			}
+		}
+	}
+	return errors.Join(failures...)
 }
 
 // checkSteady refuses a worksheet or a key on its own, if the other would come from a run with other answers.

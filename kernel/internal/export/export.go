@@ -201,6 +201,9 @@ func (e *exporter) export(ctx context.Context, j *job) error {
 			defer end()
 		}
 	}
+	if j.runErr == nil {
+		j.runErr = e.checkQuestions(ctx, j.Input)
+	}
 	if j.runErr == nil && runs && (e.Student || e.Key) {
 		j.runErr = e.checkSteady(ctx, j)
 	}

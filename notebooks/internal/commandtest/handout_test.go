@@ -267,3 +267,11 @@ func TestAnExportInPlaceKeepsTheAnswersAside(t *testing.T) {
 		t.Error("the result has its author's answers")
 	}
 }
+
+func TestAQuestionThatFailsItsOwnAnswerFailsTheExport(t *testing.T) {
+	cmd := export(t, notebook(taggedProse("Sum them.", "exercise"),
+		code(`display.Show(ask.Formula("The sum?", "n", 1, 9, func(n int) int { return n * (n + 1) / 2 }).Model("n^2/2"))`),
+		code(`display.Show(ask.Steps("Expand.", "n", 1, 9, "(n+1)^2", "n^2 + 1"))`)), "--student", "--key-to", "private")
+	wantFailure(t, cmd, 1, "cell 2: the question", "cell 3: the question")
+	wantFiles(t, cmd.Dir, "a.ipynb")
+}

@@ -91,6 +91,9 @@ func checkWorksheets(t *testing.T, dir string) {
 						t.Errorf("the answer %s stands in %q", model, told)
 					}
 				}
+				if box.MustMatches("[data-kind=prose]") { // which nothing judges
+					continue
+				}
 				if verdict, message := box.Answer(model); verdict != want {
 					t.Errorf("%q finds the key's %q %s (%s), want %s", box.Question(), model, verdict, message, want)
 				}
@@ -139,7 +142,7 @@ func plain(text string) string {
 
 func readExercises(t *testing.T, path string) (e exercises) {
 	t.Helper()
-	inside, public := false, ""
+	inside, public, keys := false, "", 0
 	for _, c := range read(t, path).Cells {
 		inside = inside || c.tagged("exercise")
 		secret := c.tagged("solution") || inside && c.Metadata.Jupyter.Folded
@@ -155,7 +158,9 @@ func readExercises(t *testing.T, path string) (e exercises) {
 			source := string(o.Data["text/html"])
 			if key := keyElement.FindStringSubmatch(source); key != nil && inside {
 				question, _, _ := strings.Cut(string(o.Data["text/plain"]), " (A box")
-				e.questions, e.secrets = append(e.questions, question), append(e.secrets, unpack(key[1]))
+				if e.questions = append(e.questions, question); !strings.Contains(source, `data-kind="prose"`) {
+					e.secrets, keys = append(e.secrets, unpack(key[1])), keys+1
+				}
 				source = strings.Replace(source, key[1], "", 1)
 			}
 			public += unpack(source) + string(o.Text)
@@ -166,7 +171,7 @@ func readExercises(t *testing.T, path string) (e exercises) {
 	}
 	public = plain(public)
 	e.secrets = slices.DeleteFunc(e.secrets, func(line string) bool { return len(plain(line)) < 12 || strings.Contains(public, plain(line)) })
-	if len(e.questions) == 0 || len(e.secrets) < e.solutions+len(e.questions) {
+	if len(e.questions) == 0 || len(e.secrets) < e.solutions+keys {
 		t.Fatalf("%d solutions and %d boxes have only %d secrets", e.solutions, len(e.questions), len(e.secrets))
 	}
 	return e

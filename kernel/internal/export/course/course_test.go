@@ -296,6 +296,14 @@ func TestWhatEachPageOpens(t *testing.T) {
 	}
 }
 
+func TestAnOutputThatASolutionUpdated(t *testing.T) {
+	notebook := parse(t, shows(code("begin()"), displayed("SECRET")), prose("Asked.", "exercise"), code("finish()", "solution"))
+	notebook.Cells[0].Outputs[0].Updater = notebook.Cells[2]
+	if _, err := Worksheet(notebook, options(ipynb.Jupyter, new(string))); err != nil || strings.Contains(encode(t, notebook), "SECRET") {
+		t.Errorf("the output stays, or the error is %v", err)
+	}
+}
+
 func TestAnExerciseKeepsItsIDAndSaysItsWorth(t *testing.T) {
 	exercises := func(cells ...object) (found []ipynb.Exercise) {
 		notebook := parse(t, cells...)
