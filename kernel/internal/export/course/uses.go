@@ -55,8 +55,8 @@ var (
 	seeding  = regexp.MustCompile(`^rand\.New$`)
 )
 
-// surroundings is the name of what every later cell meets unasked: files, settings and init functions.
-const surroundings = "~settings"
+// surroundings is the name of what every later cell meets unasked: files, what commands have set, and init functions.
+const surroundings = "~"
 
 // A memory holds what the cells so far have left.
 type memory struct {
@@ -134,8 +134,13 @@ func (m memory) declare(c *ipynb.Cell, code goCode, itself use, replaces bool) {
 // change gives what a cell used to the variables that it made or changed, and to its surroundings if it changed those.
 func (m memory) change(c *ipynb.Cell, code goCode, u use, replaces bool) {
 	value := use{cells: u.cells, chance: u.chance}
-	if code.commands || code.runs && u.mentions(lasting) || slices.Contains(c.Writes, surroundings) {
+	if code.commands || code.runs && u.mentions(lasting) {
 		m.extend(surroundings, value)
+	}
+	for _, name := range c.Writes {
+		if _, declared := m.variables[name]; !declared && !slices.ContainsFunc(code.Imports, func(imp cell.Import) bool { return imp.Key() == name }) {
+			m.extend(name, value) // a setting, which the kernel names among the reads of the cells that it reaches
+		}
 	}
 	changed := slices.Clone(c.Writes)
 	for _, d := range code.Decls {
@@ -183,7 +188,6 @@ func readCode(c *ipynb.Cell) goCode {
 		return code
 	}
 	for _, name := range c.Reads {
-		name, _, _ = strings.Cut(name, "~")
 		code.refs[name] = nil
 	}
 	// Marks are read as comments, whatever sign their author set before them.

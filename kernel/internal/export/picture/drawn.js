@@ -18,13 +18,9 @@
 
   return [...document.querySelectorAll(".report-output:has(.takeaway[data-kind])")].map((output) => {
     const { x, y, width, height } = output.getBoundingClientRect();
-    const descriptions = [...output.querySelectorAll(".takeaway-fallback")].map((fallback) =>
-      [...fallback.childNodes].map((node) => (node.nodeName === "EM" ? "" : node.textContent)).join(""),
-    );
     return {
       block: Number(output.closest(".report-block")?.getAttribute("data-number")),
       place: { x: x + scrollX, y: y + scrollY, width, height },
-      description: descriptions.join(" ").trim(),
       problem: output.querySelector('[data-state="failed"] .takeaway-problem')?.textContent ?? "",
     };
   });

@@ -9,9 +9,10 @@ import (
 	"errors"
 	"fmt"
 	"html"
-	"regexp"
+	"strings"
 
 	"github.com/takeaway/takeaway/kernel/internal/export/chrome"
+	"github.com/takeaway/takeaway/kernel/internal/export/figure"
 	"github.com/takeaway/takeaway/kernel/internal/export/ipynb"
 	"github.com/takeaway/takeaway/kernel/internal/export/report"
 )
@@ -25,16 +26,15 @@ const (
 	stillWidth = 760
 )
 
-// A figure is an output that holds one, as drawn.js found it.
-type figure struct {
-	Block       int // the place of its cell in the page's notebook, from 1
-	Place       chrome.Rectangle
-	Description string
-	Problem     string // why it could not be drawn
+// A drawing is an output that holds a figure, as drawn.js found it.
+type drawing struct {
+	Block   int // the place of its cell in the page's notebook, from 1
+	Place   chrome.Rectangle
+	Problem string // why it could not be drawn
 }
 
 // draw opens a notebook's report, with its text of that width, and once all is drawn calls use.
-func draw(ctx context.Context, notebook *ipynb.Notebook, o report.Options, width int, use func(*chrome.Tab, []figure) error) error {
+func draw(ctx context.Context, notebook *ipynb.Notebook, o report.Options, width int, use func(*chrome.Tab, []drawing) error) error {
 	o.Extras = append(o.Extras, report.Extra{Head: `<style>main.report-main { padding-inline: 0 }</style>`})
 	page, err := report.Render(notebook, o)
 	if err != nil {
@@ -45,7 +45,7 @@ func draw(ctx context.Context, notebook *ipynb.Notebook, o report.Options, width
 		return err
 	}
 	defer tab.Close()
-	var figures []figure
+	var figures []drawing
 	if err := tab.Eval(drawnScript, &figures); err != nil {
 		return err
 	}
@@ -54,7 +54,7 @@ func draw(ctx context.Context, notebook *ipynb.Notebook, o report.Options, width
 
 // PDF prints a notebook's report.
 func PDF(ctx context.Context, notebook *ipynb.Notebook, o report.Options) (pdf []byte, err error) {
-	err = draw(ctx, notebook, o, paperWidth, func(tab *chrome.Tab, figures []figure) error {
+	err = draw(ctx, notebook, o, paperWidth, func(tab *chrome.Tab, figures []drawing) error {
 		for _, f := range figures {
 			if f.Problem != "" {
 				o.Warn(fmt.Sprintf("cell %d: %s", notebook.Cells[f.Block-1].Number, f.Problem))
@@ -66,8 +66,6 @@ func PDF(ctx context.Context, notebook *ipynb.Notebook, o report.Options) (pdf [
 	return pdf, err
 }
 
-var figureMark = regexp.MustCompile(`class="takeaway[ "][^>]*data-kind=`)
-
 // Still replaces each figure among a notebook's outputs by its picture, as a reader first finds it.
 func Still(ctx context.Context, notebook *ipynb.Notebook, o report.Options) error {
 	// The sheet has a cell for each figure, with no tag that might hide it.
@@ -75,7 +73,7 @@ func Still(ctx context.Context, notebook *ipynb.Notebook, o report.Options) erro
 	var origins []*ipynb.Cell
 	for _, cell := range notebook.Cells {
 		for _, output := range cell.Outputs {
-			if source, _ := output.Data.Text("text/html"); figureMark.MatchString(source) {
+			if len(figure.In(output)) > 0 {
 				frame := ipynb.NewCell(ipynb.Code, "", "")
 				frame.Number, frame.Outputs = cell.Number, []*ipynb.Output{output}
 				sheet.Cells, origins = append(sheet.Cells, frame), append(origins, cell)
@@ -86,7 +84,7 @@ func Still(ctx context.Context, notebook *ipynb.Notebook, o report.Options) erro
 		return nil
 	}
 	o.Extras = []report.Extra{{Head: `<style>.report-output { display: flow-root; padding: 0 1px }</style>`}}
-	return draw(ctx, sheet, o, stillWidth, func(tab *chrome.Tab, figures []figure) error {
+	return draw(ctx, sheet, o, stillWidth, func(tab *chrome.Tab, figures []drawing) error {
 		// As on paper, the figures lose the buttons that a picture could not work, and so they move.
 		if err := errors.Join(tab.Imitate("print"), tab.Eval(drawnScript, &figures)); err != nil {
 			return err
@@ -104,14 +102,19 @@ func Still(ctx context.Context, notebook *ipynb.Notebook, o report.Options) erro
 			if err != nil {
 				return fmt.Errorf("cell %d: %w", cell.Number, err)
 			}
-			replace(output, base64.StdEncoding.EncodeToString(png), f.Description, cell.Shown(ipynb.Jupyter).Outputs != ipynb.Open)
+			replace(output, base64.StdEncoding.EncodeToString(png), cell.Shown(ipynb.Jupyter).Outputs != ipynb.Open)
 		}
 		return nil
 	})
 }
 
 // replace makes an output show a picture. Viewers such as GitHub's fold nothing but <details>.
-func replace(output *ipynb.Output, png, description string, folded bool) {
+func replace(output *ipynb.Output, png string, folded bool) {
+	var descriptions []string
+	for _, f := range figure.In(output) {
+		descriptions = append(descriptions, f.Description)
+	}
+	description := strings.Join(descriptions, " ")
 	plain, ok := output.Data.Text("text/plain")
 	if !ok {
 		plain = description
