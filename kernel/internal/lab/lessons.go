@@ -16,6 +16,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/takeaway/takeaway/kernel/internal/cache/atomicfile"
+	"github.com/takeaway/takeaway/kernel/internal/export/figure"
 	"github.com/takeaway/takeaway/kernel/internal/export/ipynb"
 	"github.com/takeaway/takeaway/kernel/internal/export/previous"
 )
@@ -150,7 +151,7 @@ func (l *ledger) give(path string, lesson []byte, log io.Writer) error {
 	current, theirs, answered := fingerprint(notebook), "", false
 	if notebook, err := ipynb.ReadFile(path); err == nil {
 		theirs = fingerprint(notebook)
-		answered = slices.ContainsFunc(notebook.Cells, func(cell *ipynb.Cell) bool { return cell.Metadata()["takeaway-answers"] != nil })
+		answered = slices.ContainsFunc(notebook.Cells, func(cell *ipynb.Cell) bool { return cell.Metadata()[figure.AnswersKey] != nil })
 	}
 	alreadyGiven := slices.Contains(l.Given[name], current)
 

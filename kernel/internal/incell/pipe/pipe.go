@@ -2,8 +2,8 @@
 // its kernel to show something or to prompt the reader.
 //
 // The program gob-encodes Records to the FIFO named by $GONB_PIPE, with one
-// encoder a process. The kernel answers only sync requests, with bare comm
-// values on the FIFO named by $GONB_PIPE_BACK.
+// encoder a process. The kernel acknowledges sync requests, and passes on what
+// the page sends, as bare comm values on the FIFO named by $GONB_PIPE_BACK.
 package pipe
 
 import (
@@ -48,8 +48,9 @@ const (
 )
 
 const (
-	syncAddress = "#gonbui/sync"
-	ackAddress  = "#gonbui/sync_ack"
+	syncAddress  = "#gonbui/sync"
+	ackAddress   = "#gonbui/sync_ack"
+	startAddress = "#comms/start"
 )
 
 // An InputRequest asks the kernel to prompt the reader and to write the answer

@@ -13,20 +13,21 @@ const MaxRecord = 32 << 20
 // envelope is room for what goes with a display's content: its abbreviated text, and gob's own bytes.
 const envelope = 128 << 10
 
-// ErrWidgets reports a program that tried to talk to GoNB's widgets.
-var ErrWidgets = errors.New("GoNB's widgets (gonbui/widgets and gonbui/comms) are not supported by this kernel; the charts package has boards and sliders")
-
 var errTooLarge = fmt.Errorf("a display is larger than the limit of %d MiB", MaxRecord>>20)
 
 // Serve is the kernel's end. It reads records from in until that ends, hands
-// them to show or ask, and acknowledges sync requests on back. After an error
-// the program may be waiting for an answer, so the caller must stop it.
+// them to show or ask, and acknowledges sync requests on back. If back is
+// also a [Page], the program can talk to that. After an error the program may be
+// waiting for an answer, so the caller must stop it.
 func Serve(in io.Reader, back io.Writer, show func(Record), ask func(InputRequest)) error {
 	if err := register(); err != nil {
 		return err
 	}
 	budget := &io.LimitedReader{R: in}
-	decoder, encoder := gob.NewDecoder(budget), gob.NewEncoder(back)
+	decoder := gob.NewDecoder(budget)
+	page, _ := back.(Page)
+	relay := &relay{page: page, back: gob.NewEncoder(back), subscribed: make(map[string]bool)}
+	defer relay.close()
 	for {
 		budget.N = MaxRecord + envelope
 		var r Record
@@ -41,16 +42,22 @@ func Serve(in io.Reader, back io.Writer, show func(Record), ask func(InputReques
 		}
 		value, isValue := r.Data[valueKey].(commValue)
 		request, isRequest := r.Data[inputKey].(InputRequest)
+		subscription, isSubscription := r.Data[subscribeKey].(commSubscription)
+		var err error
 		switch {
 		case isValue && value.Address == syncAddress:
-			// A program that does not read its acknowledgements does not need them.
-			_ = encoder.Encode(commValue{Address: ackAddress, Value: value.Value})
-		case isValue || r.Data[subscribeKey] != nil:
-			return ErrWidgets
+			relay.reply(ackAddress, value.Value)
+		case isValue:
+			err = relay.forward(value)
+		case isSubscription:
+			err = relay.subscribe(subscription)
 		case isRequest:
 			ask(request)
 		default:
 			show(r)
+		}
+		if err != nil {
+			return err
 		}
 	}
 }

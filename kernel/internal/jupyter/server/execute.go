@@ -3,8 +3,11 @@ package server
 import (
 	"context"
 	"errors"
+	"strings"
 	"time"
 
+	"github.com/takeaway/takeaway/kernel/internal/incell/pipe"
+	"github.com/takeaway/takeaway/kernel/internal/jupyter/widgets"
 	"github.com/takeaway/takeaway/kernel/internal/session"
 	"github.com/takeaway/takeaway/kernel/internal/session/output"
 )
@@ -30,37 +33,81 @@ func (s *server) execute(ctx context.Context, r request) (content, error) {
 		s.count++
 		s.history.add(s.count, fields.Code)
 	}
-	out := &sink{server: s, request: r, silent: fields.Silent}
-	out.publish("execute_input", content{"code": fields.Code, "execution_count": s.count})
-
-	err := s.session.Execute(ctx, session.Request{Source: fields.Code, Number: s.count, AllowInput: fields.AllowStdin}, out)
+	out := &sink{server: s, request: r, number: s.count, silent: fields.Silent, payload: []content{}}
+	if !fields.Silent {
+		s.iopub.publish(r.Message, "execute_input", content{"code": fields.Code, "execution_count": s.count})
+	}
+	if s.asksToExit(ctx, r, fields.Code) {
+		return content{"execution_count": s.count, "payload": []content{{"source": "ask_exit", "keepkernel": false}}, "user_expressions": content{}}, nil
+	}
+	out.cell = s.widgets.NewCell(r.CellID, s.answering(r), func(ctx context.Context, env []string) error {
+		// A control's runs come after the reply, when the client takes no input.
+		return out.run(ctx, session.Request{Source: fields.Code, Number: out.number, AllowInput: fields.AllowStdin && env == nil, Env: env})
+	})
+	err := out.cell.Run(ctx)
 	if err == nil {
 		expressions := content{}
 		for name := range fields.Expressions {
 			expressions[name] = failure(errors.New("user_expressions are not supported by this kernel"))
 		}
-		return content{"execution_count": s.count, "payload": []any{}, "user_expressions": expressions}, nil
+		return content{"execution_count": s.count, "payload": out.payload, "user_expressions": expressions}, nil
 	}
-	reply := failure(err)
-	out.publish("error", content{"ename": reply["ename"], "evalue": reply["evalue"], "traceback": reply["traceback"]})
 	if fields.StopOnError && !fields.Silent {
 		s.queue.fail(r)
 	}
+	reply := failure(err)
 	reply["execution_count"] = s.count
 	return reply, nil
 }
 
-// sink is the session.Sink of one execute request.
+// asksToExit reports whether the code is a console's word for leaving, and no name of the notebook's.
+func (s *server) asksToExit(ctx context.Context, r request, code string) bool {
+	word := strings.TrimSuffix(strings.TrimSpace(code), "()")
+	return r.CellID == "" && (word == "exit" || word == "quit") && s.session.Inspect(ctx, word, len(word)) == ""
+}
+
+// runAgain runs a cell whose control has changed. A failure is among the cell's outputs.
+func (s *server) runAgain(ctx context.Context, r request) (content, error) {
+	_ = r.again.Run(ctx)
+	return nil, nil
+}
+
+// sink is the session.Sink of one execute request, and of the runs that its controls cause.
 type sink struct {
 	*server
 	request request
+	number  int
 	silent  bool
+	cell    *widgets.Cell
+	payload []content
+	ctx     context.Context // of the present run
+}
+
+func (o *sink) run(ctx context.Context, r session.Request) error {
+	o.ctx = ctx
+	err := o.session.Execute(ctx, r, o)
+	if err != nil && context.Cause(ctx) != session.ErrOutdated {
+		c := failure(err)
+		delete(c, "status")
+		o.publish("error", c)
+	}
+	return err
 }
 
 func (o *sink) publish(msgType string, c content) {
 	if !o.silent {
-		o.iopub.publish(o.request.Message, msgType, c)
+		o.cell.Output(msgType, c)
 	}
+}
+
+// Rewrite replaces the cell's text in the front end.
+func (o *sink) Rewrite(text string) {
+	o.payload = []content{{"source": "set_next_input", "text": text, "replace": true}}
+}
+
+// Connect makes the sink a pipe.Page.
+func (o *sink) Connect(receive func(address string, value any)) (func(pipe.Message) error, error) {
+	return o.page.Connect(o.ctx, o.request.Header.Session, o.answering(o.request), receive)
 }
 
 func (o *sink) Stream(name, text string) { o.publish("stream", content{"name": name, "text": text}) }
@@ -71,7 +118,7 @@ func (o *sink) Display(d output.Display) {
 		c["metadata"] = content{}
 	}
 	if d.Result {
-		c["execution_count"] = o.count
+		c["execution_count"] = o.number
 		o.publish("execute_result", c)
 		return
 	}

@@ -15,7 +15,7 @@ import (
 )
 
 // content is the content of an outgoing message.
-type content map[string]any
+type content = map[string]any
 
 // A handler returns a request's reply, whose status is "ok" unless it sets one,
 // or nil for a message that has no reply.
@@ -28,8 +28,7 @@ var shellHandlers = map[string]handler{
 	"inspect_request":     (*server).inspect,
 	"is_complete_request": (*server).isComplete,
 	"history_request":     (*server).recall,
-	"comm_info_request":   (*server).commInfo,
-	"comm_open":           (*server).refuseComm,
+	"comm_msg":            (*server).runAgain,
 	"shutdown_request":    (*server).shutdown,
 }
 
@@ -138,21 +137,6 @@ func (s *server) isComplete(_ context.Context, r request) (content, error) {
 		reply["indent"] = indent
 	}
 	return reply, nil
-}
-
-func (s *server) commInfo(context.Context, request) (content, error) {
-	return content{"comms": content{}}, nil
-}
-
-// refuseComm closes a comm at once, as the protocol asks for an unknown target.
-func (s *server) refuseComm(_ context.Context, r request) (content, error) {
-	var comm struct {
-		ID string `json:"comm_id"`
-	}
-	if read(r, &comm) == nil {
-		s.iopub.publish(r.Message, "comm_close", content{"comm_id": comm.ID, "data": content{}})
-	}
-	return nil, nil
 }
 
 func (s *server) interruptRequest(context.Context, request) (content, error) {

@@ -67,7 +67,7 @@ func (p *publisher) setStatus(parent *wire.Message, state string) {
 	p.publish(parent, "status", status(state))
 }
 
-// repeatBusy follows the "idle" of a control request while a cell runs, since
+// repeatBusy follows the "idle" of a request that was served while a cell runs, since
 // front ends show the last status that they heard.
 func (p *publisher) repeatBusy() {
 	p.mu.Lock()

@@ -19,15 +19,19 @@ import (
 	"time"
 
 	"github.com/takeaway/takeaway/kernel/internal/host/native"
+	"github.com/takeaway/takeaway/kernel/internal/jupyter/gonbpage"
+	"github.com/takeaway/takeaway/kernel/internal/jupyter/widgets"
 	"github.com/takeaway/takeaway/kernel/internal/jupyter/wire"
 	"github.com/takeaway/takeaway/kernel/internal/session"
 )
 
 // A server is one running kernel. One goroutine serves the shell requests, in
-// order; control requests and heartbeats are served on their peers' goroutines.
+// order; control requests, comms and heartbeats are served on their peers' goroutines.
 type server struct {
 	config  native.Config
 	session *session.Session
+	widgets *widgets.Registry
+	page    *gonbpage.Link
 	codec   *wire.Codec
 	stop    context.CancelFunc
 
@@ -49,6 +53,7 @@ type request struct {
 	*wire.Message
 	from     *wire.Peer
 	received time.Time
+	again    *widgets.Cell // the cell that a comm's message has outdated
 }
 
 // Run serves as the kernel of a connection file until it is shut down. SIGINT
@@ -81,12 +86,12 @@ func Run(ctx context.Context, connectionFile string, c native.Config) error {
 	if err != nil {
 		return err
 	}
-	s.session = session.New(h)
+	s.session, s.widgets, s.page = session.New(h), widgets.NewRegistry(), gonbpage.New(kernelID(connectionFile))
 
 	s.iopub = newPublisher(listeners[0], s.codec)
 	s.stdin = wire.Router(listeners[1], s.decode(s.takeAnswer))
-	s.shell = wire.Router(listeners[2], s.decode(s.queue.push))
-	control := wire.Router(listeners[3], s.decode(s.serveControl))
+	s.shell = wire.Router(listeners[2], s.decode(s.takeShell))
+	control := wire.Router(listeners[3], s.decode(func(r request) { s.serveAtOnce(r, controlHandlers[r.Header.Type]) }))
 	for _, socket := range []*wire.Socket{s.iopub.Socket, s.stdin, s.shell, control, wire.Echo(listeners[4])} {
 		defer socket.Close()
 	}
@@ -100,9 +105,17 @@ func Run(ctx context.Context, connectionFile string, c native.Config) error {
 	}
 }
 
+// kernelID returns the id under which a Jupyter server knows the kernel, or "".
+func kernelID(connectionFile string) string {
+	if id, ok := strings.CutPrefix(strings.TrimSuffix(filepath.Base(connectionFile), ".json"), "kernel-"); ok {
+		return id
+	}
+	return ""
+}
+
 // jupyterEnv returns GoNB's variables about the Jupyter that started the kernel.
 func jupyterEnv(connectionFile string) (env []string) {
-	if id, ok := strings.CutPrefix(strings.TrimSuffix(filepath.Base(connectionFile), ".json"), "kernel-"); ok {
+	if id := kernelID(connectionFile); id != "" {
 		env = append(env, "GONB_JUPYTER_KERNEL_ID="+id)
 	}
 	// A server describes itself beside its kernels' connection files. Of any other parent, take the folder.
@@ -160,7 +173,15 @@ func (s *server) decode(take func(request)) func(*wire.Peer, [][]byte) {
 			log.Printf("ignored a message: %v", err)
 			return
 		}
-		take(request{m, from, time.Now()})
+		take(request{Message: m, from: from, received: time.Now()})
+	}
+}
+
+func (s *server) takeShell(r request) {
+	if handle := commHandlers[r.Header.Type]; handle != nil {
+		s.serveAtOnce(r, handle)
+	} else {
+		s.queue.push(r)
 	}
 }
 
@@ -190,9 +211,10 @@ func (s *server) serveShell(ctx context.Context, r request) {
 	}
 }
 
-func (s *server) serveControl(r request) {
+// serveAtOnce serves a request beside the running cell.
+func (s *server) serveAtOnce(r request, handle handler) {
 	s.iopub.publish(r.Message, "status", status("busy"))
-	if handle := controlHandlers[r.Header.Type]; handle != nil {
+	if handle != nil {
 		s.answer(context.Background(), r, handle)
 	}
 	s.iopub.publish(r.Message, "status", status("idle"))

@@ -34,6 +34,7 @@ type Header struct {
 type Message struct {
 	Header   Header
 	ParentID string
+	CellID   string // of an execute request from a notebook's editor
 	Content  json.RawMessage
 
 	route     [][]byte // the frames before the delimiter, which a reply repeats
@@ -92,7 +93,9 @@ func (c *Codec) Decode(frames [][]byte) (*Message, error) {
 	if err := errors.Join(json.Unmarshal(parts[0], &m.Header), json.Unmarshal(parts[1], &parent), json.Unmarshal(parts[3], &content)); err != nil {
 		return nil, fmt.Errorf("it is not valid JSON: %w", err)
 	}
-	if m.ParentID = parent.ID; m.Header.Type == "" {
+	var metadata struct{ CellID string }
+	_ = json.Unmarshal(parts[2], &metadata) // it is free in form
+	if m.ParentID, m.CellID = parent.ID, metadata.CellID; m.Header.Type == "" {
 		return nil, errors.New("its header has no msg_type")
 	}
 	return m, nil
@@ -129,6 +132,9 @@ func (c *Codec) encode(route [][]byte, parent *Message, msgType string, content 
 	parts := [][]byte{marshal(header), []byte("{}"), []byte("{}"), marshal(content)}
 	if parent != nil {
 		parts[1] = parent.rawHeader
+	}
+	if msgType == "comm_open" { // the kernel opens only widgets, whose protocol has a version of its own
+		parts[2] = []byte(`{"version":"2.1.0"}`)
 	}
 	return slices.Concat(route, [][]byte{delimiter, hex.AppendEncode(nil, c.sign(parts))}, parts), header.ID
 }

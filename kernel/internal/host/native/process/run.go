@@ -8,8 +8,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"golang.org/x/sys/unix"
-
 	"github.com/takeaway/takeaway/kernel/internal/host"
 	"github.com/takeaway/takeaway/kernel/internal/incell/pipe"
 )
@@ -33,10 +31,13 @@ func (k *Keeper) Run(ctx context.Context, c Command, in Input, out host.Output) 
 		return err
 	}
 	defer back.Close()
-	replies, err := adopt(back, nil)
-	if err != nil {
-		return err
-	}
+	replies := replies{out, make(chan []byte, maxReplies)}
+	defer close(replies.waiting)
+	go func() {
+		for reply := range replies.waiting {
+			_, _ = back.Write(reply) // closing back ends the wait
+		}
+	}()
 	p, err := newPump(displayPath)
 	if err != nil {
 		return err
@@ -67,7 +68,7 @@ func (k *Keeper) Run(ctx context.Context, c Command, in Input, out host.Output) 
 		result <- err
 	}()
 
-	pipeErr := pipe.Serve(p, afterSync{out, impatient(replies.fd)}, out.Show, feeder.ask)
+	pipeErr := pipe.Serve(p, replies, out.Show, feeder.ask)
 	if pipeErr != nil {
 		cancel(pipeErr)
 	}
@@ -78,25 +79,29 @@ func (k *Keeper) Run(ctx context.Context, c Command, in Input, out host.Output) 
 	return pipeErr
 }
 
-// afterSync writes acknowledgements only when they are true.
-type afterSync struct {
+// maxReplies is how many replies wait for a child that does not read them. Later ones are lost.
+const maxReplies = 4096
+
+// replies is the way back to a child. A write is one whole reply, and never waits.
+type replies struct {
 	out     host.Output
-	replies io.Writer
+	waiting chan []byte
 }
 
-func (w afterSync) Write(b []byte) (int, error) {
-	w.out.Sync()
-	return w.replies.Write(b)
-}
-
-// impatient is a descriptor that does not block: what a full pipe cannot take is
-// lost. A deadline would not do, as a busy machine can pass it before the write.
-type impatient int
-
-func (fd impatient) Write(b []byte) (int, error) {
-	for {
-		if n, err := unix.Write(int(fd), b); err != unix.EINTR {
-			return max(n, 0), err
-		}
+// Write lets an acknowledgement go only when it is true.
+func (r replies) Write(reply []byte) (int, error) {
+	r.out.Sync()
+	select {
+	case r.waiting <- slices.Clone(reply):
+	default:
 	}
+	return len(reply), nil
+}
+
+// Connect is the output's, if that is a pipe.Page.
+func (r replies) Connect(receive func(address string, value any)) (func(pipe.Message) error, error) {
+	if page, ok := r.out.(pipe.Page); ok {
+		return page.Connect(receive)
+	}
+	return nil, pipe.ErrNoPage
 }
