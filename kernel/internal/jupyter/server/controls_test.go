@@ -39,7 +39,9 @@ func (p panel) until(done func(message) bool) {
 // shows waits for a message that holds the text.
 func (p panel) shows(text string) {
 	p.t.Helper()
-	p.until(func(m message) bool { return m.kind != "execute_input" && strings.Contains(fmt.Sprint(m.content), text) })
+	p.until(func(m message) bool {
+		return m.kind != "execute_input" && strings.Contains(fmt.Sprint(m.content), text)
+	})
 }
 
 // field returns the comm of the widget with this label, or "".
