@@ -2,35 +2,40 @@
 
 import { compute } from "./compute.js";
 import { writerMay } from "./doubts.js";
-import { absolute, compare, exact, magnitude, subtract, Unreadable, valueOf, valueText } from "./exact.js";
+import { absolute, compare, divide, exact, mostDigits, subtract, Unreadable, valueOf, valueText } from "./exact.js";
+import { plainMaths } from "./notation.js";
 import { madeUpScopes, parseFormula, vocabularyOf, withoutLabel } from "./parse.js";
-import { fractionText, plainText, readNumber } from "./reading.js";
+import { decimalText, readDigits } from "./reading.js";
 import { spell } from "./spell.js";
 import { withoutUnit } from "./words.js";
 
-/** @typedef {Answer & {value: Value, echo: string, decimal?: Fraction}} NumberAnswer */
+/** @typedef {Answer & {value: Value, echo: string}} NumberAnswer */
 
 /**
- * Reads a single number if the text is one, since only that may have separators of every kind, and
- * else an expression.
+ * Reads a single number if the text is one, since only that may be very long or have separators of every kind,
+ * and else an expression.
  * @param {string} typed
  * @param {QuestionSpec} spec
  * @returns {NumberAnswer}
  */
 function readAnswer(typed, spec) {
-  const text = withoutUnit(typed.trim(), spec.question);
-  const euler = /e( [-+]|[-+] )/.test(text) || (/e[-+]/.test(text) && writerMay("mean Euler's number"));
-  const number = !euler && readNumber(withoutLabel(text.replaceAll("$", ""), []), Boolean(spec.whole));
+  let text = withoutUnit(typed.trim(), spec.question);
+  if (/\d \(.*\)$/.test(text) && writerMay("add an aside")) text = text.replace(/ \(.*\)$/, "");
+  const plain = withoutLabel(plainMaths(text, 2 * mostDigits), []);
+  if (!plain) throw new Unreadable("Type a number first.");
+  if (plain.endsWith("..."))
+    throw new Unreadable("The dots leave the number open. Type it in full, or as a fraction such as 2/7.");
+  const [, sign, digits = "", percent, bottom] =
+    /^([-+]?) ?(\d+(?=\/)|[\d ',._]*\d(?! ?\/))(?:( ?%)|\/(\d+))?$/.exec(plain) ?? [];
+  const number = readDigits(digits, Boolean(spec.whole && !percent));
   if (number) {
-    const read = fractionText(number, !plainText(text).includes("/"));
+    const value = /** @type {Exact} */ (
+      divide(number, exact((sign === "-" ? -1n : 1n) * BigInt(percent ? 100 : (bottom ?? 1))))
+    );
+    const read = bottom ? valueText(value, 7, Infinity) : decimalText(value);
     // 12.367 is written back as typed, but its writer may have meant thousands.
-    const plain = read === text.replace("-", "−");
-    const echo = !plain
-      ? `Read as ${read}.`
-      : /^−?[1-9]\d{0,2}\.\d{3}$/.test(read)
-        ? `Read as ${read}, with a decimal point.`
-        : "";
-    return { value: exact(number.n, number.d), read, echo, decimal: read.includes(".") ? number : undefined };
+    const point = /^−?[1-9]\d{0,2}\.\d{3}$/.test(read) ? `Read as ${read}, with a decimal point.` : "";
+    return { value, read, echo: read === text.replace("-", "−") ? point : `Read as ${read}.` };
   }
   const vocabulary = vocabularyOf(spec);
   let tree;
@@ -40,7 +45,8 @@ function readAnswer(typed, spec) {
     throw error instanceof Unreadable ? new Unreadable("That does not read as a number. " + error.message) : error;
   }
   const value = compute(tree, madeUpScopes(vocabulary)[0]);
-  const [read, spelt] = [valueText(value), spell(tree)];
+  const spelt = spell(tree);
+  const read = tree.value ? spelt : valueText(value);
   return { value, read, spelt, echo: spelt === read ? `Read as ${read}.` : `Read as ${spelt}, which is ${read}.` };
 }
 
@@ -56,15 +62,15 @@ export function answerKind(spec) {
       /** @type {(u: Value, v: Value, most?: Value) => boolean} */
       const near = (u, v, most = tolerance) => compare(absolute(subtract(u, v)), most) <= 0;
       return {
-        model: fractionText({ n: want.a, d: want.d }, tolerance.a !== 0n),
-        judge({ value, read, echo, decimal }) {
+        model: tolerance.a ? decimalText(want) : valueText(want, 7, Infinity),
+        judge({ value, read, echo }) {
           if (near(value, want)) return { verdict: "right", read, message: echo };
           const slip = key.slips?.find((likely) => near(value, valueOf(likely.value)));
           if (slip) return { verdict: "wrong", read, message: echo, remark: slip.remark };
           // A decimal that is right in all of its three or more digits is a rounding, not a mistake.
-          const rounded =
-            decimal && String(magnitude(decimal.n)).length >= 3 - Number(decimal.n < decimal.d) && want.d !== 1n;
-          if (rounded && near(value, want, exact(1n, 10n ** BigInt(read.split(".")[1].length)))) {
+          const [, units, places] = /^−?(\d+)\.(\d+)$/.exec(read) ?? [];
+          const rounded = places && want.d !== 1n && String(BigInt(units + places)).length >= (units === "0" ? 2 : 3);
+          if (rounded && near(value, want, exact(1n, 10n ** BigInt(places.length)))) {
             const remark = tolerance.a
               ? "Give it to more digits."
               : "That is the answer rounded. Can you give it exactly, as a fraction?";

@@ -9,25 +9,27 @@ test("whole numbers as people type them", () => {
     answer(12367),
     ["right", "", "12367 ¦  12367  ¦ 12367 coins"],
     ["right", "Read as 12367.", raw`12 367 ¦ 12,367 ¦ 12.367 ¦ 12'367 ¦ 12’367 ¦ 12_367 ¦ １２３６７ ¦ +12367 ¦ 12367. ¦ 12367.0 ¦ 12,367.00 ¦ 12.367,0
-      x = 12367 ¦ H(10) = 12,367 ¦ 1.2367e4 ¦ 1,2367E+4 ¦ 1.2367 × 10^4 ¦ 1.2367·10⁴ ¦ 24734/2 ¦ 24,734 / 2 ¦ 012367 ¦ 0x304f ¦ $12367$
+      x = 12367 ¦ H(10) = 12,367 ¦ 1.2367e4 ¦ 1,2367E+4 ¦ 24734/2 ¦ 012367 ¦ 0x304f ¦ $12367$
       12\,367 ¦ 12{,}367 ¦ 12,\!367 ¦ \boxed{12367} ¦ 12,367 Coins. ¦ x = 12 367 stones ¦ 12367\text{}` + " ¦ 12\u202f367 ¦ 12\u00a0367"],
-    ["wrong", "Read as 1000.", "1,000 ¦ 10³ ¦ 10^3 ¦ 10**3 ¦ 1e3 ¦ 1 e3"],
+    ["wrong", "Read as 1000.", "1,000 ¦ 1e3 ¦ 1 e3 ¦ 1.e3"],
+    ["wrong", "which is 1000.", "10³ ¦ 10^3 ¦ 10**3 ¦ 1.250 * 800 ¦ 1.000 × 10^3"],
     ["wrong", "Read as 100000.", "1,00,000"],
     ["wrong", "Read as 123.67.", "123,67"],
     ["wrong", "Try again", "12366 ¦ -12367 ¦ 12367.001 ¦ 12366 coins"],
     ["unread", "could mean 162 or 162000", "162.000"],
-    ["unread", "does not read", raw`1 2367 ¦ 12 36 7 ¦ 1,23,67 ¦ --1 ¦ e5 ¦ . ¦ NaN ¦ Infinity ¦ (100, 162) ¦ 12367₁ ¦ 1_2367 ¦ 12367 million ¦ 12 thousand ¦ 12k
+    ["unread", "does not read", raw`1 2367 ¦ 12 36 7 ¦ 1,23,67 ¦ --1 ¦ e5 ¦ NaN ¦ Infinity ¦ (100, 162) ¦ 12367₁ ¦ 1_2367 ¦ 12367 million ¦ 12 thousand ¦ 12k
       12367 or 12368 ¦ 12367 or more ¦ about 12367 ¦ ~12367 ¦ > 12366 ¦ ±12367 ¦ 12367° ¦ 12367' ¦ 12367 bananas ¦ 12000 + 368 = 12367 ¦ 1e 4 ¦ 1 e 4`],
-    ["right", "which is 12367", raw`12000+367 ¦ 12 000 + 367 ¦ 12,000+367 ¦ 83 x 149 ¦ 83X149 ¦ (12368 − 1) ¦ x = 2^13 + 4175 ¦ ⌈e^(10 − γ)⌉ ¦ 83 times 149
+    ["right", "which is 12367", raw`1.2367 × 10^4 ¦ 1.2367·10⁴ ¦ 24,734 / 2 ¦ 12000+367 ¦ 12 000 + 367 ¦ 12,000+367 ¦ 83 x 149 ¦ 83X149 ¦ (12368 − 1) ¦ x = 2^13 + 4175 ¦ ⌈e^(10 − γ)⌉ ¦ 83 times 149
       \left\lceil e^{10-\gamma} \right\rceil ¦ e^(10 - gamma) rounded up ¦ 12367 = 83 * 149 ¦ 83 multiplied by 149`],
     ["right", "", "12000 + 367 = 12367 ¦ x = 12000 + 367 = 12367 coins"],
     ["wrong", "which is 1/6", "1/2/3"],
     ["wrong", "which is 512", "2^3^2"],
     ["wrong", "Read as (1/2)·10^3, which is 500", "1/2×10^3"],
     ["unread", "still open", "(1+2"],
-    ["unread", "Type a number", " ¦   "],
+    ["unread", "Type a number", " ¦    ¦ ."],
     ["unread", "divides by zero", "1/0 ¦ 0/0 ¦ 1/(2-2) ¦ 0^-1 ¦ 1/0^-1"],
-    ["unread", "more than 12000 digits", `9^9^9^9 ¦ 1e999999999 ¦ 9^99999999999 ¦ 1^${"9".repeat(400)} ¦ ${"1".repeat(30000)}`],
+    ["unread", "more than 12000 digits", `9^9^9^9 ¦ 1e999999999 ¦ 9^99999999999 ¦ ${"1".repeat(20000)}`],
+    ["unread", "limit of 24000 characters", "1".repeat(30000)],
   );
   expect(
     answer(202642367520564145n),
@@ -53,13 +55,13 @@ test("roots, logarithms and other bases", () => {
     ["right", "", raw`64^(1/3) ¦ \sqrt[3]{64} ¦ \sqrt[2]{16} ¦ sqrt[3]{64} ¦ \sqrt[3]64 ¦ ∛64 ¦ ³√64 ¦ ∜256 ¦ ⁵√1024 ¦ cbrt(64) ¦ -cbrt(-64) ¦ -\sqrt[3]{-64} ¦ Sqrt[16]
       cube root of 64 ¦ the square root of 16 ¦ 2²√1 ¦ log_2(16) ¦ log_3(81) ¦ \log_{3} 81 ¦ \log_3{81} ¦ log₃81 ¦ log3(81) ¦ log base 3 of 81 ¦ log_e(e^4) ¦ lg 16
       log_{1/2}(1/16) ¦ -\log_2\frac{1}{16} ¦ log_{10} 10000 ¦ log10(1e4) ¦ ln(81)/ln(3) ¦ log 81/log 3 ¦ \log_2^2 4 ¦ \log^2_2 4 ¦ 100_2 ¦ 11₃ ¦ 100_{2} ¦ 0b100 ¦ 0o4
-      4 choose 3 ¦ {4 \choose 1} ¦ \binom41 ¦ \dbinom{4}{3} ¦ C(4, 1) ¦ -1 % 5 ¦ -(1 % -5) ¦ 400% ¦ 500% - 1 ¦ 7 xor 3 ¦ 2 squared ¦ half of 8 ¦ twice two`],
-    ["unread", "could mean", "64^1/3 ¦ log(10000) ¦ log 16 ¦ lg 10000 ¦ [9/2] ¦ floor 9/2 ¦ √2(8) ¦ Sqrt[4]2"],
+      \binom41 ¦ \dbinom{4}{3} ¦ C(4, 1) ¦ -1 % 5 ¦ -(1 % -5) ¦ 400% ¦ 500% - 1 ¦ 7 xor 3 ¦ 2 squared ¦ half of 8 ¦ twice two`],
+    ["unread", "could mean", "64^1/3 ¦ 8^2/3 ¦ 3√64 ¦ 4 (2 + 2) ¦ 4·0 ¦ log(10000) ¦ log 16 ¦ lg 10000 ¦ [9/2] ¦ floor 9/2 ¦ √2(8) ¦ Sqrt[4]2"],
     ["unread", "log_3(6)", "log(81, 3) ¦ log(3, 81)"],
     ["unread", "could name a base", "log 3 (81) ¦ log 3(81)"],
     ["unread", "7^(1/5)", "root(64, 3) ¦ nthroot(64, 3)"],
     ["unread", "no number in base 2", "102_2"],
-    ["unread", "", raw`ln_3(81) ¦ sqrt_3(64) ¦ 4C3 ¦ ln^-1(4) ¦ Γ(5) ¦ \Gamma(5) ¦ gamma(5) ¦ φ(5) ¦ pi(7) ¦ 3!! ¦ 2 + 2 choose 3 ¦ sin(4) ¦ \sin 4 ¦ \infty ¦ round(4.04, 1)`],
+    ["unread", "", raw`ln_3(81) ¦ sqrt_3(64) ¦ 4C3 ¦ ln^-1(4) ¦ Γ(5) ¦ \Gamma(5) ¦ gamma(5) ¦ φ(5) ¦ pi(7) ¦ 3!! ¦ 4 choose 3 ¦ {4 \choose 1} ¦ sin(4) ¦ \sin 4 ¦ \infty ¦ round(4.04, 1)`],
   );
 });
 
@@ -73,7 +75,6 @@ test("fractions and decimals", () => {
     ["unread", "The dots", "0.333… ¦ 0.333..."],
     ["unread", "", raw`0.(3) ¦ 0.3(3) ¦ 0.\overline{3} ¦ 0.\dot3 ¦ one third ¦ 1 in 3 ¦ (2/3).5` + " ¦ 0.3\u0305"],
     ["unread", "could mean 1833 or 1.833", "1,833"],
-    ["unread", "could mean 11/2 or 3/2", "1 100/200"],
   );
   expect(
     answer("1545871/125", { tolerance: "1/1000" }),
@@ -83,9 +84,10 @@ test("fractions and decimals", () => {
   );
   expect(answer("-3/2"), ["right", "", raw`-3/2 ¦ −1.5 ¦ - 1,5 ¦ -1 1/2 ¦ -1½ ¦ -150% ¦ -1\frac{1}{2} ¦ -1 \frac12`], ["wrong", "", "3/2 ¦ -11/2"]);
   expect(answer("5/2"), ["right", "", raw`2 1/2 ¦ 2½ ¦ 2\frac{1}{2} ¦ 2\dfrac12 ¦ 5(1/2) ¦ 5\cdot\frac12 ¦ 1\frac52`]);
+  expect(answer("3/2"), ["unread", "could mean", raw`1 100/200 ¦ \frac123`]);
   expect(answer(1), ["unread", "could mean", raw`2\frac{1}{2}`]);
   expect(answer("4436563657/1000000000", { tolerance: "1/1000000" }), ["right", "", "2e - 1 ¦ 2 e - 1 ¦ 2*e-1"], ["unread", "could mean", "2e-1"]);
-  expect(answer("1/5"), ["right", "", "2e-1 ¦ 2E-1"]);
+  expect(answer("1/5"), ["right", "", "2e-1 ¦ 2E-1 ¦ 2e -1 ¦ 2 e-1 ¦ 20 %"]);
   expect(answer(harmonic(11000)), ["right", "", `${harmonic(11000)} ¦ 1 + 1/2 + … + 1/11000`]);
 });
 

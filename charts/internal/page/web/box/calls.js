@@ -4,7 +4,7 @@ import { writerMay } from "./doubts.js";
 import { Unreadable } from "./exact.js";
 import { numberTerm, term } from "./tree.js";
 
-/** @typedef {import("./grammar.js").Parser} Parser */
+/** @import { Parser } from "./grammar.js" */
 
 /** The fewest and the most arguments, where that is not one. */
 const argumentCounts = new Map([
@@ -55,21 +55,13 @@ function readArguments(parser, name, [fewest, most] = [1, 1]) {
  * @param {string} name
  */
 function readLogarithm(parser, name) {
-  /** @param {string} sign */
-  const script = (sign) => (parser.take(sign) ? parser.nested(() => parser.atom()) : undefined);
-  let exponent = script("^");
-  let base = name === "log" ? script("_") : undefined;
-  exponent ??= script("^");
+  let exponent = parser.script("^");
+  let base = name === "log" ? parser.script("_") : undefined;
+  exponent ??= parser.script("^");
   if (exponent && exponent.op !== "number") throw new Unreadable("Put the power after the logarithm, as in (ln 6)^n.");
-  if (
-    name === "log" &&
-    !base &&
-    parser.token.kind === "number" &&
-    parser.seesFactor(1) &&
-    parser.tokens[parser.at + 1].kind !== "function"
-  ) {
-    const { text } = parser.token;
-    if (!parser.token.touching || !parser.sees(["("], 1))
+  const { kind, text, touching } = parser.token;
+  if (name === "log" && !base && kind === "number" && parser.seesFactor(1)) {
+    if (!touching || !parser.sees(["("], 1))
       throw new Unreadable(`log ${text} could name a base. Write log_${text}(…) for that, or else log(${text}…).`);
     base = parser.atom();
   }
@@ -105,8 +97,7 @@ function readRoot(parser) {
  */
 export function readCall(parser, { kind, text: name }) {
   if (kind === "table") {
-    const args = parser.take("_") ? [parser.nested(() => parser.atom())] : readArguments(parser, name);
-    return { ...term("table", ...args), name };
+    return { ...term("table", parser.script("_") ?? readArguments(parser, name)[0]), name };
   }
   if (/^l(n|g|og)/.test(name)) return readLogarithm(parser, name);
   if (name === "sqrt") return readRoot(parser);

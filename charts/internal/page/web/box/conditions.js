@@ -2,27 +2,21 @@
 
 import { writerMay } from "./doubts.js";
 import { Unreadable } from "./exact.js";
-import { isCondition, joined, partsOf, properties, relations, term } from "./tree.js";
+import { isCondition, isConstant, joined, properties, relations, term } from "./tree.js";
 
-/** @typedef {import("./grammar.js").Parser} Parser */
+/** @import { Parser } from "./grammar.js" */
 /** @typedef {(subject: Term) => Term} Claim */
 
 /** @type {(terms: Term[], claim: Claim) => Term} */
 const anyOf = (terms, claim) => joined("or", terms.map(claim));
-
-/** @param {Term} part */
-const isConstant = (part) => partsOf(part).every(({ op }) => op !== "variable");
 
 /**
  * @param {Parser} parser
  * @returns {Term}
  */
 export function readAnything(parser) {
-  const conjunction = () =>
-    joined(
-      "and",
-      parser.several(() => readNegation(parser), "and"),
-    );
+  const negation = () => readNegation(parser);
+  const conjunction = () => joined("and", parser.several(negation, "and"));
   return joined("or", parser.several(conjunction, "or"));
 }
 
@@ -36,6 +30,8 @@ function readSubjects(parser) {
   const goesOn =
     parser.sees(["is", "multiple", "power", "less", "more", ...relations]) ||
     (parser.sees(properties) && !parser.sees(["("], 1));
+  if (goesOn && parser.sees(["or"], -1) && parser.denied && !parser.sees(["is"]))
+    throw new Unreadable("It is not clear how far “not” reaches. Write each condition in full.");
   if (goesOn && parser.subjects) return parser.subjects;
   const terms = [parser.terms()];
   const joints = parser.sees(["or"]) ? ["or"] : parser.vocabulary.rule && parser.depth === 0 ? ["and", ","] : ["and"];
@@ -51,6 +47,7 @@ function readSubjects(parser) {
 function readNegation(parser) {
   if (parser.take("not", "!")) {
     const denied = parser.nested(() => readNegation(parser));
+    parser.denied = true;
     return term("not", denied);
   }
   const { terms, joint } = readSubjects(parser);
@@ -59,11 +56,9 @@ function readNegation(parser) {
   const claim = readClaim(parser, Boolean(is));
   if (!claim && (is || denied)) throw parser.stuck();
   if (!claim) return joined(joint, terms);
-  if (notBoth) return term("not", joined(joint, terms.map(claim)));
-  return joined(
-    joint,
-    terms.map((subject) => (denied ? term("not", claim(subject)) : claim(subject))),
-  );
+  parser.denied = Boolean(denied);
+  const claims = terms.map((subject) => (denied && !notBoth ? term("not", claim(subject)) : claim(subject)));
+  return notBoth ? term("not", joined(joint, claims)) : joined(joint, claims);
 }
 
 /**
@@ -87,13 +82,9 @@ function readClaim(parser, is) {
       throw new Unreadable("Write a set as {1, 5}, and an interval as 1 <= n <= 5.");
     return (subject) => anyOf(members, (member) => term("=", subject, member));
   }
-  const first = takeRelation(parser) ?? (is ? "=" : undefined);
+  const first =
+    parser.take(...relations) ?? { less: "<", more: ">" }[parser.take("less", "more") ?? ""] ?? (is ? "=" : undefined);
   return first === undefined ? first : readChain(parser, first);
-}
-
-/** @param {Parser} parser */
-function takeRelation(parser) {
-  return parser.take(...relations) ?? { less: "<", more: ">" }[parser.take("less", "more") ?? ""];
 }
 
 /**
@@ -152,7 +143,8 @@ function readOffset(parser, relation, offset) {
   }
   if (relation === "<" || relation === ">") throw parser.stuck();
   const other = term(op, parser.terms(), offset);
-  return (subject) => term(relation, subject, other);
+  // At least 2 less than b is at most b − 2.
+  return (subject) => (op === "+" ? term(relation, subject, other) : term(relation, other, subject));
 }
 
 /**
@@ -172,8 +164,10 @@ function readChain(parser, first) {
     if (!(op = parser.take(...relations))) break;
     ops.push(op);
     if (side.length > 1) throw new Unreadable("Put brackets round each condition that “or” joins.");
-    if (side[0].op === "xor" && !side[0].written)
-      throw new Unreadable("“xor” joins numbers. Join conditions with and, or and not.");
+    // a > 3 xor b > 3 and a > 3 != b > 3 are no chains.
+    const between = /[<≤>≥]/.test(first) && /[=≠]/.test(op) && isConstant(side[0]);
+    if (between || (side[0].op === "xor" && !side[0].written))
+      throw new Unreadable("Join conditions with and, or and not.");
   }
   return (subject) => chainOf(subject, ops, sides);
 }

@@ -44,7 +44,7 @@ test("floors", () => {
     formula("n", range(0, 300), W),
     ["right", "", raw`floor(n(n+1)/4) ¦ ⌊n(n+1)/4⌋ ¦ FLOOR((N²+N)/4) ¦ n*(n+1)//4 ¦ \lfloor \frac{n(n+1)}{4} \rfloor ¦ W(n) = ⌊¼n(n+1)⌋ ¦ math.Floor(n*(n+1)/4) ¦ Floor[n(n+1)/4]
       (n(n+1) - n(n+1) mod 4)/4 ¦ (n^2+n - (n^2+n)%4)/4 ¦ -ceil(-n(n+1)/4) ¦ ⌊C(n+1, 2)/2⌋ ¦ floor((1 + 2 + ... + n)/2) ¦ floor(1/4 n(n+1)) ¦ floor([n(n+1)]/4)
-      n(n+1)/4 rounded down ¦ W(n) = n(n+1)/4, rounded down ¦ floor(((n+1) choose 2)/2) ¦ \left\lfloor {n+1 \choose 2}/2 \right\rfloor`],
+      n(n+1)/4 rounded down ¦ W(n) = n(n+1)/4, rounded down`],
     ["wrong", "At n = 1 yours gives 1/2, and it is 0.", "n(n+1)/4"],
     ["unread", "could mean", "[n(n+1)/4] ¦ floor n(n+1)/4 ¦ the floor of n(n+1)/4 ¦ floor(1/4n(n+1))"],
   );
@@ -75,6 +75,7 @@ test("sums and tables", () => {
     ["unread", "pattern of the dots", "1 + 1/2 + ... ¦ 1/2 + 1/6 + ... + 1/(x(x+1)) ¦ 1 - 1/2 + 1/3 + ... + 1/x ¦ 1 + 1/2 + 1/4 + ... + 1/x"],
     ["unread", "knows E only from 0 to 60", "E(100x)"],
     ["unread", "", "E^2(x) ¦ E'(x)"],
+    ["unread", "could mean", raw`E_x-1 + 1/x ¦ \sum_{k=0}^x-1 \frac{1}{k+1} ¦ 1 + \frac1x\sum_{k=0}^{x-1} E(k) + E_2x - E(2x)`],
   );
   assert.match(question.worksheet.judge("E(2x - x)").message, /without E\(x\)/);
   assert.doesNotMatch(question.worksheet.judge("E(x - 1) + E(7)").message, /without/);
@@ -96,7 +97,8 @@ test("sums and tables", () => {
     ["wrong", "At n = 1 yours gives −1", "-n^2"],
   );
   assert.match(square.worksheet.judge("1 + 3 + ... + (2n-1)").message, /without sum/);
-  expect(formula("n", range(1, 30), (n) => n * n), ["unread", "could mean", raw`\sum_{k=1}^n 2k - 1`]);
+  expect(formula("n", range(1, 30), (n) => n * n), ["unread", "could mean", raw`\sum_{k=1}^n 2k - 1 ¦ 1 + 3 + ... + 2n-1 ¦ 2(1 + 2 + ... + n - 1) + n`]);
+  expect(formula("n", range(1, 9), (n) => n * n, { using: [E] }), ["right", "", "nE(n)n/E(n) ¦ ne^(ln n) ¦ sum(2n - 1, n, 1, n)"]);
 });
 
 test("several variables", () => {

@@ -9,7 +9,17 @@ import { spend, Unreadable } from "./exact.js";
 import { readSeries } from "./series.js";
 import { spell } from "./spell.js";
 import { closers, tokenize } from "./tokens.js";
-import { connectives, isCondition, numberTerm, partsOf, properties, relations, term, wholeSideMod } from "./tree.js";
+import {
+  connectives,
+  isCondition,
+  isConstant,
+  numberTerm,
+  partsOf,
+  properties,
+  relations,
+  term,
+  wholeSideMod,
+} from "./tree.js";
 
 const deepestNesting = 60;
 
@@ -19,6 +29,8 @@ export class Parser {
   inBars = false;
   /** What the last claim was about. @type {Subjects | undefined} */
   subjects;
+  /** Whether that claim had a "not". */
+  denied = false;
 
   /**
    * @param {string} text from plainWords
@@ -99,31 +111,39 @@ export class Parser {
         dots = summands.length;
         if (!this.take("+")) throw unclearDots();
       }
-      summands.push([op, this.factors()]);
+      const next = this.factors();
+      // A sum that ends "… + 2n − 1" most likely runs up to 2n − 1.
+      const ending = dots && !isConstant(next) && /^(variable|\*)$/.test(next.op) && !next.written;
+      summands.push([op, ending ? this.offset(next, true) : next]);
     }
     if (dots) summands = fillDots(summands.slice(0, dots), summands.slice(dots), this.tokens);
-    let sum = summands.slice(1).reduce((left, [op, right]) => term(op, left, right), summands[0][1]);
-    if (this.take("choose")) sum = this.choose(sum);
-    if (this.sees(["(mod"]))
-      return {
-        ...term(
-          "mod",
-          sum,
-          this.bracketed(() => this.terms()),
-        ),
-        written: "word",
-      };
+    const sum = summands.slice(1).reduce((left, [op, right]) => term(op, left, right), summands[0][1]);
+    const modulus = this.sees(["(mod"]) && this.bracketed(() => this.terms());
+    if (modulus) return { ...term("mod", sum, modulus), written: "word" };
     // On one side of a comparison, a + b mod 2 is usually (a + b) mod 2, and in a formula it is usually not.
     const whole = wholeSideMod(sum);
     return whole && this.vocabulary.rule !== writerMay("let mod reach otherwise") ? whole : sum;
   }
 
-  /** Reads the rest of "n choose 2", which needs brackets to stand in a longer formula. @param {Term} top */
-  choose(top) {
-    const bottom = this.terms();
-    if (this.sees(["}"]) || [top, bottom].every((part) => part.written === "bracketed" || !part.args.length))
-      return term("binom", top, bottom);
-    throw new Unreadable("It is not clear how far “choose” reaches. Write binom(6, 4).");
+  /**
+   * Takes a number that is added to a term, if the writer may mean the two as one.
+   * @param {Term} first
+   * @param {boolean} common
+   */
+  offset(first, common) {
+    const alone = this.tokens[this.at + 1]?.kind === "number" && !this.sees(["/", "*", "^"], 2);
+    const op =
+      alone && this.sees(["+", "-"]) && writerMay("leave out the brackets of n − 1", common) && this.take("+", "-");
+    return op ? term(op, first, this.atom()) : first;
+  }
+
+  /** Reads what stands after ^ or _ on a function, a table or a sum. TeX takes one sign, but people mean more. @param {string} sign */
+  script(sign) {
+    if (!this.take(sign)) return;
+    const first = this.nested(() => this.atom());
+    if (first.written || !this.token.touching) return first;
+    const doubled = first.value && this.token.kind === "variable" && writerMay("leave out the brackets of 2n", true);
+    return this.offset(doubled ? term("*", first, this.atom()) : first, true);
   }
 
   /** @returns {Term} */
@@ -208,16 +228,16 @@ export class Parser {
         if (this.sees(["!"]) && this.sees(["!"], 1))
           throw new Unreadable("Double factorials are not read. Write (n!)! if you mean that.");
         if (this.take("!")) base = term("factorial", base);
-        else if (base.op === "number" && this.takePercent()) base = term("/", base, numberTerm(100));
+        else if (this.seesPercent() && isConstant(base) && this.take("%")) base = term("/", base, numberTerm(100));
         else return this.take("^") ? term("^", base, this.exponent(base)) : base;
       }
     });
   }
 
   /** The % of 7 % 3 and of 7 % −3 is a remainder. */
-  takePercent() {
+  seesPercent() {
     const remainder = () => this.seesFactor(1) || (this.sees(["-"], 1) && this.tokens[this.at + 2].touching);
-    return this.sees(["%"]) && !remainder() && this.take("%");
+    return this.sees(["%"]) && !remainder();
   }
 
   /** @param {Term} base */
@@ -226,10 +246,9 @@ export class Parser {
     const last = this.tokens[this.at - 1];
     if (last.kind === "sign") return first;
     // Nobody writes 2^2m for 4m, or n^1/3 for n/3, but x^2y is an everyday product.
-    if (first.name === "1" && this.sees(["/"]) && writerMay("raise to a fraction", true) && this.take("/"))
+    if (this.sees(["/"]) && writerMay("raise to a fraction", first.name === "1") && this.take("/"))
       return term("/", first, this.signed());
-    const common =
-      last.kind === "number" && this.token.kind === "variable" && partsOf(base).every(({ op }) => op !== "variable");
+    const common = last.kind === "number" && this.token.kind === "variable" && isConstant(base);
     return this.seesFactor() && this.token.touching && writerMay("raise to a product", common)
       ? this.sideBySide(first)
       : first;

@@ -73,7 +73,7 @@ export const unfinished = (read, message, line) => ({ verdict: "close", headline
  * @param {string[]} ends the shapes of the start and the goal
  */
 export function tooFewSteps({ steps = 0 }, shapes, ends) {
-  const shown = new Set(shapes.filter((shape) => !ends.includes(shape))).size;
+  const shown = new Set(shapes.filter((shape) => !ends.includes(shape) && shape !== shapes.at(-1))).size;
   if (shown < steps) return `That is the goal. Show how to get there, with at least ${stepsText(steps)} before it.`;
 }
 

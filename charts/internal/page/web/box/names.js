@@ -62,7 +62,7 @@ function meaningOf(word, rest, { variables, functions }) {
   const meanings = [
     ["variable", variables.find((name) => name === word)],
     ["table", callable ? functions.find((name) => name === word) : undefined],
-    ["sign", keywords.get(lower)],
+    ["sign", /^[gln]e$/.test(lower) && /^[(^_]/.test(rest) ? undefined : keywords.get(lower)], // nE(n) has no ≠,
     ["variable", word === "e" && rest[0] === "^" ? undefined : loosely(variables)],
     ["table", callable ? loosely(functions) : undefined],
     ["function", functionNames.get(lower) ?? (word === "C" && rest.startsWith("(") ? "binom" : undefined)],

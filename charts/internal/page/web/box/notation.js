@@ -4,8 +4,6 @@ import { writerMay } from "./doubts.js";
 import { Unreadable } from "./exact.js";
 import { isCommand } from "./names.js";
 
-const longestText = 1000;
-
 /** TeX's commands for signs that the tokens do not know by name. @type {Record<string, string>} */
 const texSigns = {
   div: "/",
@@ -13,7 +11,6 @@ const texSigns = {
   nmid: "∤",
   notin: "∉",
   approx: "≈",
-  choose: " choose ",
   implies: "⇒",
   Rightarrow: "⇒",
   iff: "⇔",
@@ -51,7 +48,10 @@ function fromTeX(text) {
     .replace(/\\(?:text(?:rm|it|bf)?|math(?:rm|it|bf)|operatorname) ?\{([^{}]*)\}/g, " $1 ")
     .replace(/\\pmod ?(?:\{([^{}]*)\}|(\d+|\w))/g, "(mod $1$2)")
     .replace(/(\\[dt]?(?:frac|binom)) ?(\w|\\[a-z]+)/g, "$1{$2}")
-    .replace(/(\\[dt]?(?:frac|binom) ?\{\w\}) ?(\w)(?!\d)/g, "$1{$2}")
+    .replace(/(\\[dt]?(?:frac|binom) ?\{\w\}) ?(\w)/g, (all, start, digit, at, whole) => {
+      const more = /\d\d/.test(whole.substr(at + all.length - 1, 2));
+      return more && writerMay("leave out TeX's braces", true) ? all : `${start}{${digit}}`;
+    })
     .replace(/ +/g, " ")
     .replace(/(?<![\w.^_/]|[\^_/] )(\d+) ?\\[dt]?frac ?\{(\d+)\} ?\{(\d+)\}/g, mixedNumber)
     .replace(/\\([a-z]+)/gi, (command, name) => {
@@ -64,15 +64,19 @@ function fromTeX(text) {
 
 /** Two and a half, where the fraction is a proper one. @type {(text: string, ...parts: string[]) => string} */
 const mixedNumber = (text, whole, top, bottom) =>
-  Number(top) < Number(bottom) && !writerMay("multiply by a fraction") ? `(${whole}+${top}/${bottom})` : text;
+  Number(top) < Number(bottom) && !writerMay("mean no mixed number", top.length === 3)
+    ? `(${whole}+${top}/${bottom})`
+    : text;
 
 /** @param {string} typed */
-export function plainMaths(typed) {
-  if (typed.length > longestText) throw new Unreadable(`That is longer than the limit of ${longestText} characters.`);
+export function plainMaths(typed, longest = 1000) {
+  if (typed.length > longest) throw new Unreadable(`That is longer than the limit of ${longest} characters.`);
   return fromTeX(fromUnicode(typed))
-    .replace(/(?<![\w.^_/]|[\^_/\d] )(\d+) (\d\d?)\/(\d+)(?![\d.^!])/g, mixedNumber)
+    .replace(/(?<![\w.^_/]|[\^_/\d] )(\d+) ([1-9]\d*)\/(\d+)(?![\d.^!])/g, mixedNumber)
     .replace(/(\. ?){2,}\.|[⋯⋮]|···/g, "...")
     .replace(/\+ ?(\. ?){2,}(\+|(?=[^. ]))|(\. ?){3,}\+/g, "+...+")
+    .replace(/(?<=\d)·(?=\d+(?![\d^]))/g, (dot) => (writerMay("raise the decimal point") ? "." : dot))
+    .replace(/(?<![\w.])([3-9])√/g, (all, index) => (writerMay("lower a root's index") ? `sqrt[${index}]√` : all))
     .replace(/(?<!sqrt\[.\])√/g, " sqrt ")
     .replace(/[∑Σ]/g, " sum ")
     .replace(/[∏Π]/g, " prod ")

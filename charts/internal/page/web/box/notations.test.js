@@ -42,7 +42,7 @@ function leaves(n) {
   const fifth = [5n * BigInt(n) + 1n, 5n];
   return {
     plain: [[`${n}`, whole(n)], [`${n}.2`, fifth], ["a", whole(7)], ["B", whole(-3)], [`(${n}ab)`, whole(-21 * n)], [`(${n} 1/5)`, fifth], [`round(log_3(${3 ** n}))`, whole(n)], [`round(cbrt(${n ** 3}))`, whole(n)]],
-    unicode: [[`${n}`.replace(/\d/g, (d) => "０１２３４５６７８９"[d]), whole(n)], [`(${n}⅕)`, fifth], ["𝑎", whole(7)], ["b", whole(-3)], [`⌊∛${n ** 3}⌋`, whole(n)], [`⌊log₃${3 ** n}⌋`, whole(n)], [`(${n.toString(2)}₂)`, whole(n)]],
+    unicode: [[`${n}`.replace(/\d/g, (d) => "０１２３４５６７８９"[d]), whole(n)], [`(${n}⅕)`, fifth], ["𝑎", whole(7)], ["b", whole(-3)], [`⌊∛${n ** 3}⌋`, whole(n)], [`⌊log₃${3 ** n}⌋`, whole(n)], [`(${(n + 2).toString(2)}₂)`, whole(n + 2)]],
     tex: [[`{${n}}`, whole(n)], [`{${n}\\frac15}`, fifth], ["{a}", whole(7)], ["\\mathit{b}", whole(-3)], [`\\lceil\\sqrt[3]{${n ** 3}}\\rceil`, whole(n)], [`\\binom{${n}}{2}`, whole((n * (n - 1)) / 2)], [`{${n + 1}\\,000}`, whole(1000 * n + 1000)]],
     code: [[`${n}`, whole(n)], [`${10 * n + 2}e-1`, fifth], ["a", whole(7)], ["b", whole(-3)], [`0b${n.toString(2)}`, whole(n)], [`0x${n.toString(16)}`, whole(n)], [`${n + 1}_000`, whole(1000 * n + 1000)]],
     words: [["seven", whole(7)], ["twelve", whole(12)], [`${n}`, whole(n)], ["a", whole(7)], ["b", whole(-3)], ["(twice b)", whole(-6)], ["(half of a)", [7n, 2n]]],

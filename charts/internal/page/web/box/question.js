@@ -21,13 +21,8 @@ const kinds = {
   choice: choiceKind,
 };
 
-/** @type {(cause: Unreadable) => Outcome} */
-const unread = ({ message, cause }) => ({
-  verdict: "unread",
-  read: "",
-  message,
-  line: /** @type {number | undefined} */ (cause),
-});
+/** @type {(why: {message: string, cause?: unknown}) => Outcome} */
+const unread = ({ message, cause }) => ({ verdict: "unread", read: "", message, line: /** @type {any} */ (cause) });
 
 /**
  * Asks which of two readings is meant.
@@ -36,16 +31,12 @@ const unread = ({ message, cause }) => ({
  */
 function whichOf(usual, other) {
   const [first, second] = [usual, other].map(({ read, spelt = read }) => spelt.split("\n"));
-  const line = Math.max(
-    first.findIndex((text, i) => text !== second[i]),
-    0,
-  );
+  const line = first.findIndex((text, i) => text !== second[i]);
   const place = first.length > 1 ? `Line ${line + 1}` : "That";
-  return unread(
-    new Unreadable(`${place} could mean “${first[line]}” or “${second[line]}”. Type the one that you mean.`, {
-      cause: line,
-    }),
-  );
+  return unread({
+    message: `${place} could mean “${first[line]}” or “${second[line]}”. Type the one that you mean.`,
+    cause: line,
+  });
 }
 
 /** How far an answer gets: a later mistake is better than an earlier one. @param {Outcome} outcome */

@@ -42,7 +42,7 @@ test("rules about one number", () => {
     ["wrong", "At n = 3 you say lost", "n is prime ¦ primes ¦ the prime numbers"],
     ["unread", "write n mod 9 = 5", "n = 4k + 2"],
     ["unread", "v is a function", "v is odd"],
-    ["unread", "", "n is twice an odd number ¦ n is an odd power of 2 ¦ n ≡ 2 (4) ¦ n = 2 [4] ¦ n by 2 ¦ n = 2, 6, 8, ... ¦ for odd n it is won when n > 0"],
+    ["unread", "", "n is twice an odd number ¦ n is an odd power of 2 ¦ n ≡ 2 (4) ¦ n = 2 [4] ¦ n by 2 ¦ n = 2, 6, 8, ... ¦ for odd n it is won when n > 0 ¦ n is not odd or prime ¦ not divisible by 4 or by 3"],
   );
   expect(
     rule("n", range(0, 60), (n) => n % 7 === 0 || n % 7 === 2),
@@ -89,7 +89,9 @@ test("rules about two numbers", () => {
     ["wrong", "", "a and b are different ¦ not equal ¦ a and b are not equal"],
     ["unread", "could mean", "a^b == 0"],
   );
-  expect(of((a, b) => a > 3 !== b > 3), ["right", "", "(a>3 and b<=3) or (a<=3 and b>3) ¦ (a or b > 3) and not (a and b > 3)"], ["unread", "", "a>3 xor b>3 ¦ (a>3) xor (b>3) ¦ a>3 | b>3 ¦ a>3 => b<=3"]);
+  expect(of((a, b) => a > 3 !== b > 3), ["right", "", "(a>3 and b<=3) or (a<=3 and b>3) ¦ (a or b > 3) and not (a and b > 3)"], ["unread", "", "a>3 xor b>3 ¦ a>3 != b>3 ¦ (a>3) xor (b>3) ¦ a>3 | b>3 ¦ a>3 => b<=3"]);
+  expect(of((a, b) => a <= b - 2), ["right", "", "a is at least 2 less than b ¦ b is at least two more than a"]);
+  expect(of((a, b) => a % 2 + b % 2 === 0), ["right", "", "a is even and the sum of a and b is even"], ["unread", "could mean", "a & b are even"]);
   expect(of((a, b) => a % (b + 1) === 0), ["right", "", "a is a multiple of b + 1 ¦ b + 1 divides a"]);
   expect(of((a, b) => b % 6 === 3), ["right", "", "b is odd and is a multiple of 3"], ["unread", "could mean", "b is odd and a multiple of 3"]);
 });

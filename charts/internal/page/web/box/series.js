@@ -3,7 +3,7 @@
 import { readAnything } from "./conditions.js";
 import { writerMay } from "./doubts.js";
 import { Unreadable } from "./exact.js";
-import { isCondition, joined, numberTerm, term, variableTerm } from "./tree.js";
+import { isCondition, joined, mentions, numberTerm, term, variableTerm } from "./tree.js";
 /** @import { Parser } from "./grammar.js" */
 
 /**
@@ -32,8 +32,7 @@ export function readSeries(parser, op) {
   /** @type {Term[]} */
   let items = [];
   const linked = () => parser.take(",", "for", "from", "of", "if");
-  const top = () => (parser.take("^") ? parser.nested(() => parser.atom()) : undefined);
-  const early = top();
+  const early = parser.script("^");
   parser.take("_");
   if (parser.sees(["(", "[", "{"])) {
     parser.bracketed(() => {
@@ -45,10 +44,12 @@ export function readSeries(parser, op) {
     linked();
     range = readRange(parser);
   }
-  if (range) range.last ??= early ?? top();
+  if (range) range.last ??= early ?? parser.script("^");
   if (!range && items.length === 4) {
     // sum(1/k, k, 1, n) or sum(k, 1, n, 1/k)
-    const termFirst = items[1].op === "variable" && !parser.vocabulary.variables.includes(items[1].name ?? "");
+    const { op: second, name = "" } = items[1];
+    const termFirst =
+      second === "variable" && (!parser.vocabulary.variables.includes(name) || mentions(items[0], name));
     const [index, first, last] = items.splice(Number(termFirst), 3);
     if (index.op === "variable") range = { name: index.name ?? "", first, last, only: [] };
   }

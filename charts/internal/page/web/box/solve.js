@@ -34,10 +34,8 @@ export function parseEquations(typed, vocabulary, above = "") {
     .filter((text) => text && text !== "...")
     .map((text) => {
       const versions = text.includes("±") ? ["+", "-"].map((sign) => text.replaceAll("±", sign)) : [text];
-      return joined(
-        "or",
-        versions.map((version) => parseRule(version, vocabulary, advice)),
-      );
+      const equations = versions.map((version) => parseRule(version, vocabulary, advice));
+      return joined("or", equations);
     });
 }
 
@@ -159,8 +157,8 @@ function solvingJudge(spec, key) {
   const shortfallOf = ({ lines, forbidden }) => {
     const shapes = lines.flat().map(equationShape);
     const solutions = solutionsIn(lines.flat()[shapes.length - 1], unknown);
-    const ends = [equationShape(start), shapes[shapes.length - 1], equationShape(goal)];
-    if (ends[0] === ends[1]) return "That is where you started. Take a step from it.";
+    const ends = [equationShape(start), equationShape(goal)];
+    if (ends[0] === shapes.at(-1)) return "That is where you started. Take a step from it.";
     if (!solutions) return `Each line has the same solutions, but ${unknown} does not stand alone yet.`;
     if (forbidden) return `Each line has the same solutions, but the last still has ${forbidden}.`;
     if (solutions.some((one) => cases.firstFailure((scope, i) => solves(start, i, compute(one, scope))) >= 0))
@@ -175,15 +173,11 @@ function solvingJudge(spec, key) {
       for (const [line, equations] of lines.entries()) {
         for (const equation of equations) {
           const failure = onLine(line, () => failureOf(equation));
-          if (failure && isRounding(equation))
+          if (!failure) continue;
+          if (isRounding(equation))
             return unfinished(read, `Line ${line + 1} has the solution rounded. Give it exactly.`, line);
-          if (failure)
-            return {
-              verdict: "wrong",
-              read,
-              line,
-              message: `Line ${line + 1}, read as ${spell(equation)}, ${failure}.`,
-            };
+          const message = `Line ${line + 1}, read as ${spell(equation)}, ${failure}.`;
+          return { verdict: "wrong", read, line, message };
         }
       }
       const shortfall = shortfallOf(answer);

@@ -3,7 +3,7 @@
 
 import { Cases } from "./cases.js";
 import { compute } from "./compute.js";
-import { compare, NoValue, subtract, unequal, Unreadable, valueText } from "./exact.js";
+import { compare, NoValue, unequal, Unreadable, valueText } from "./exact.js";
 import { linesIn, modelOf, onLine, readLines, tooFewSteps, unfinished } from "./lines.js";
 import { plainMaths } from "./notation.js";
 import { parseFormula, parseLinks, vocabularyOf } from "./parse.js";
@@ -18,6 +18,15 @@ import { forbiddenBy } from "./without.js";
 /** The sign of the line above less the next line. @type {Record<string, number>} */
 const directions = { "<": -1, "≤": -1, "=": 0, "≥": 1, ">": 1 };
 
+/** What is said of a line that does not follow. @type {Record<string, string>} */
+const denials = {
+  "=": "is not equal to",
+  "<": "is not more than",
+  ">": "is not less than",
+  "≤": "can be less than",
+  "≥": "can be more than",
+};
+
 /**
  * Whether u stands in a relation to v. A float from Go has too few digits to refute a strict one by a tie.
  * @param {Value} u
@@ -27,8 +36,7 @@ const directions = { "<": -1, "≤": -1, "=": 0, "≥": 1, ">": 1 };
 function related(u, relation, v) {
   const sign = relation === "=" ? compare(v, u) : compare(u, v);
   if (sign || !"<>".includes(relation)) return !sign || sign === directions[relation];
-  const gap = subtract(u, v);
-  return "x" in gap && [u, v].some((one) => "x" in one && one.error > 1e-9 * Math.abs(one.x) && one.error > 1e-12);
+  return [u, v].some((one) => "x" in one && one.error > 1e-9 * Math.abs(one.x) && one.error > 1e-12);
 }
 
 /**
@@ -123,15 +131,12 @@ function chainJudge(spec, key, start) {
       const value = compute(side, scope);
       return compare(value, above[i]) ? unequal(value, above[i]) : [valueText(value), "the same"];
     });
-    const claim = { "=": "is not equal to", "<": "is not more than", ">": "is not less than", "≤": "can be less than" }[
-      relation
-    ];
     const cause =
       texts instanceof NoValue
         ? cases.lacksValue(i, texts, (scope) => compute(side, scope), "it")
         : `${cases.place(i)} it gives ${texts[0]}, and the line above gives ${texts[1]}`;
     const advice = relation === "=" && asked !== "=" ? " For a bound, start the line with its sign." : "";
-    return `read as ${spell(side)}, ${claim ?? "can be more than"} the line above. ${cause}.${advice}`;
+    return `read as ${spell(side)}, ${denials[relation]} the line above. ${cause}.${advice}`;
   };
 
   /** Why a true step cannot lead to the bound, if it cannot. @type {(step: Step, values: Value[]) => string | undefined} */
@@ -157,11 +162,8 @@ function chainJudge(spec, key, start) {
       if (!stops.every((stop) => counted.some((step) => cases.firstUnequal(step.side, stop) < 0)))
         return "Each step holds, but the chain skips a step that the question asks for.";
     }
-    return tooFewSteps(
-      spec,
-      steps.map((step) => shapeOf(step.side)),
-      [...ends, shapeOf(side)],
-    );
+    const shapes = steps.map((step) => shapeOf(step.side));
+    return tooFewSteps(spec, shapes, ends);
   };
 
   // The author's lines may have come to the bound already, in another form.
@@ -179,7 +181,7 @@ function chainJudge(spec, key, start) {
       let detour;
       for (const step of steps) {
         const { line, relation, side } = step;
-        if (step.restarts) above = first;
+        if (step.restarts) [above, detour] = [first, undefined];
         const failure = onLine(line, () => failureOf(step, above));
         if (failure) return { verdict: "wrong", read, line, message: `Line ${line + 1}, ${failure}` };
         if (relation === "=") continue;
@@ -189,14 +191,11 @@ function chainJudge(spec, key, start) {
       }
       const shortfall = shortfallOf(chain);
       if (detour || shortfall) return detour ?? unfinished(read, shortfall ?? "");
-      const claim = asked === "=" ? "Each line agrees" : "Each step holds";
+      const sides = steps.map(({ side }) => side);
       return {
         verdict: "right",
         read,
-        message: cases.agreed(
-          claim,
-          steps.map(({ side }) => side),
-        ),
+        message: cases.agreed(asked === "=" ? "Each line agrees" : "Each step holds", sides),
       };
     },
   };

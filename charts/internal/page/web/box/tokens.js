@@ -1,9 +1,9 @@
 // Cuts a plain text into tokens.
 
 import { writerMay } from "./doubts.js";
-import { exact, Unreadable } from "./exact.js";
+import { exact, multiply, raise, Unreadable } from "./exact.js";
 import { namesIn, unknownName } from "./names.js";
-import { fractionText, readNumber } from "./reading.js";
+import { decimalText, readDigits } from "./reading.js";
 import { conditions, connectives, relations } from "./tree.js";
 
 /** The k of "k = 1..n", of "sum(k, 1, n, …)" and of "sum(…, k, 1, n)". */
@@ -33,7 +33,6 @@ const phrases = Object.entries({
   not: /¬/,
   in: /∈/,
   xor: /⊕/,
-  choose: /choose\b(?!\()/,
   divides: /(divide|(factor|divisor) of)\b/,
   multiple: /(multiples? of|divisible by)\b|(?<=(divisible|multiple).*(not|and|or) )by(?= \d)/,
   power: /powers? of\b/,
@@ -101,7 +100,7 @@ export function tokenize(text, asked) {
 
   /** @returns {Token | undefined} */
   const number = () => {
-    const based = match(/(?<![\^_])\d+ ?_ ?([2-9](?!\d)|\([2-9]\)|\{[2-9]\})|0b[01]+\b|0o[0-7]+\b|0x[\da-f]+\b/iy);
+    const based = match(/(?<![\^_])\d\d+ ?_ ?([2-9](?!\d)|\([2-9]\)|\{[2-9]\})|0b[01]+\b|0o[0-7]+\b|0x[\da-f]+\b/iy);
     if (based) return { kind: "number", text: String(inOtherBase(based)), value: exact(inOtherBase(based)) };
     // In brackets, sums and rules a comma separates, but no list has 000 in it.
     const separates = depth > 0 || sums || asked.rule;
@@ -109,10 +108,15 @@ export function tokenize(text, asked) {
       throw new Unreadable("A comma separates numbers there. Write 1000 without one.");
     const digits =
       match(/\d+(,\d+)+(\.\d+)?/y, () => !separates || writerMay("put a comma in a number")) ||
-      match(/\d+(?=e[-+]\d)/iy, () => isVariable("e") || writerMay("mean Euler's number")) ||
-      match(/([1-9]\d{0,2}([ '_]\d{3})+(?!\d)|\d+)(\.(?!\.)\d*)?(e[-+]?\d+)?|\.\d+/iy);
+      match(/([1-9]\d{0,2}([ '_]\d{3})+(?!\d)|\d+)(\.(?!\.)\d*)?|\.\d+/y);
     if (!digits) return;
-    const value = readNumber(digits, Boolean(asked.whole || (separates && /,\d{3}$/.test(digits))));
+    // In a formula a point marks decimals. A comma marks thousands where whole numbers belong.
+    const inFraction = /\/ ?$/.test(text.slice(0, at - digits.length)) || /^ ?\//.test(text.slice(at));
+    const scale = match(
+      / ?e( ?[-+])?\d+/iy,
+      () => !isVariable("e") && !(/^ ?e ?[-+]/.test(text.slice(at)) && writerMay("mean Euler's number")),
+    );
+    let value = readDigits(digits, !scale && !digits.includes(".") && Boolean(asked.whole || separates || inFraction));
     if (!value) throw new Unreadable(`“${digits.slice(0, 30)}” does not read as a number.`);
     if (digits.includes(".") && match(/\(\d+\)/y))
       throw new Unreadable("Write a repeating decimal as a fraction, and a product with *.");
@@ -120,13 +124,15 @@ export function tokenize(text, asked) {
       throw new Unreadable(
         `“${digits.slice(0, 30)}” could be a decimal or a factor. Write 0.5 with its 0, and a product with *.`,
       );
-    const spelt = fractionText(value, true);
-    return { kind: "number", text: spelt.length > 30 ? digits : spelt, value: exact(value.n, value.d) };
+    if (scale)
+      value = /** @type {Exact} */ (multiply(value, raise(exact(10n), exact(BigInt(scale.replace(/[ e+]/gi, ""))))));
+    const spelt = decimalText(value);
+    return { kind: "number", text: spelt.length > 30 ? digits + (scale ?? "") : spelt, value };
   };
 
   /** The sign that comes next, where it takes its neighbours to tell which it is. */
   const signByContext = () => {
-    if (match(/&/y)) return endsInCondition(tokens) ? "and" : "&";
+    if (match(/&/y)) return endsInCondition(tokens) || (asked.rule && writerMay("write & for and")) ? "and" : "&";
     // Two bars are "or", but not in ||a| − b| or |a||b|.
     const inBars = () => text.slice(0, at).split("|").length % 2 === 0;
     const opens =
@@ -139,7 +145,8 @@ export function tokenize(text, asked) {
   const next = () => {
     const digits = /[\d.]/.test(text[at]) && number();
     if (digits) return [digits];
-    if (match(/(?<=\p{L} ?)\^(?= ?\p{L})/uy, () => writerMay("mean Go's xor"))) return [{ kind: "sign", text: "xor" }];
+    if (match(/\^(?= ?\p{L})/uy, () => tokens.at(-1)?.kind === "variable" && writerMay("mean Go's xor")))
+      return [{ kind: "sign", text: "xor" }];
     // In "b is odd and a multiple of 3", a may be a variable.
     const article = () =>
       !isVariable("a") || /(is|are|not|than|=) ?$/i.test(text.slice(0, at)) || writerMay("mean the article", true);
@@ -147,7 +154,7 @@ export function tokenize(text, asked) {
     for (const [pattern, sign] of phrases) if (match(pattern)) return [{ kind: "sign", text: sign }];
     const known = signByContext();
     if (known) return [{ kind: "sign", text: known }];
-    const word = match(/log(2|10)(?![\d.]| ?$)|\p{L}+/iuy);
+    const word = match(/log(2|10)(?![\d.\p{L}]| ?$)|\p{L}+/iuy);
     if (word) {
       const names = namesIn(word, text.slice(at, at + 2), { ...asked, variables });
       if (!names) throw unknownName(word, asked);

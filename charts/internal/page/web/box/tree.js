@@ -57,6 +57,9 @@ export function partsOf(whole) {
   return parts;
 }
 
+/** @param {Term} whole */
+export const isConstant = (whole) => partsOf(whole).every(({ op }) => op !== "variable");
+
 /** @type {(whole: Term, variable: string) => boolean} */
 export const mentions = (whole, variable) =>
   partsOf(whole).some(({ op, name }) => op === "variable" && name === variable);

@@ -47,17 +47,6 @@ interface QuestionKey {
   explanation?: string;
 }
 
-/** n/d, with d > 0. */
-interface Fraction {
-  n: bigint;
-  d: bigint;
-}
-
-/** One way to read a typed number, and the decimal marks that it takes the text to have. */
-interface Reading extends Fraction {
-  marks: string;
-}
-
 /** (a + b√r)/d in lowest terms, with d > 0. Either b and r are 0, or r is not a square. */
 interface Exact {
   a: bigint;

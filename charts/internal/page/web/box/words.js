@@ -67,7 +67,7 @@ function ofTwo(text, [a, b]) {
     ["product", `(${a} * ${b})`],
     ["difference", `abs(${a} - ${b})`],
   ]) {
-    const phrase = `(?:${words})(?: ${thing})?(?: of them| of the two)?`;
+    const phrase = `(?:${words})(?: ${thing})?(?: of them| of the two| of ${a} and ${b})?`;
     text = rewrite(text, `${opens}(?:the |their )?${phrase}(?= (?:is|mod|odd|even|[=≠%]))|\\bthe ${phrase}$`, value);
   }
   return text;
