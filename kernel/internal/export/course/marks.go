@@ -19,6 +19,7 @@ var (
 	otterMark = regexp.MustCompile(`(?i)^\W*((BEGIN|END) (QUESTION|PROMPT)|ASSIGNMENT CONFIG|BEGIN ASSIGNMENT)\b`)
 	hashMark  = regexp.MustCompile(`(?m)#+[ \t]*(BEGIN|END|SOLUTION|HIDDEN|IGNORE)\b`)
 
+	ownSolution  = regexp.MustCompile(`(?im)^(#+ *|[*_]+)solution[.:*_ ]*($|[*_] )`) // in the cell that states the exercise
 	anyWord      = regexp.MustCompile(`\w`)
 	solutionLead = regexp.MustCompile(`(?i)^\s*(#+\s*(solution|answer)s?[^\pL\n]*(\n|$)|[*_]+(solution|answer)[.:]?[*_])`)
 )
@@ -69,7 +70,7 @@ func tagSolutions(cells []*ipynb.Cell) error {
 		case solved && level != noHeading && (section == 0 || level < section):
 			section = level
 		}
-		asked = cell.Tagged(exerciseTag) || asked && (level == noHeading || cell.Tagged(solutionTag) || cell.Tagged(hintTag) || level > 2)
+		asked = asked || cell.Tagged(exerciseTag)
 	}
 	if len(begun) > 0 {
 		return errUnpaired(begun[0])
@@ -85,15 +86,19 @@ func begins(mark string) bool { return strings.Contains(strings.ToUpper(mark), "
 
 // isMarked reports whether marks set a part of the cell apart.
 func isMarked(cell *ipynb.Cell) bool {
-	return rangeMark.MatchString(cell.Source) || cell.Type == ipynb.Code && lineMark.MatchString(cell.Source) && !cellMark.MatchString(cell.Source)
+	return rangeMark.MatchString(cell.Source) || cell.Tagged(exerciseTag) && ownSolution.MatchString(without(cell.Source, folds(cell))) ||
+		cell.Type == ipynb.Code && lineMark.MatchString(cell.Source) && !cellMark.MatchString(cell.Source)
 }
 
 // cutMarked returns a cell's source with a prompt in place of each solution that is marked in it. One that
 // is not ended lasts as long as the cell. It reports whether every end has its beginning.
 func cutMarked(cell *ipynb.Cell) (source string, paired bool) {
 	var kept strings.Builder
-	depth, paired := 0, true
-	for line := range strings.Lines(cell.Source) {
+	depth, paired, source := 0, true, cell.Source
+	if at := ownSolution.FindStringIndex(source); at != nil && cell.Tagged(exerciseTag) {
+		source = source[:at[0]]
+	}
+	for line := range strings.Lines(source) {
 		marks := rangeMark.FindAllString(line, -1)
 		switch marked := len(marks) > 0 || cell.Type == ipynb.Code && lineMark.MatchString(line); {
 		case depth > 0:

@@ -153,8 +153,8 @@ func (w *worksheet) editText(cell *ipynb.Cell) {
 
 // cutSolution cuts out a cell's folded and marked solutions. Of a cell that is tagged as a solution, it leaves only folded hints.
 func cutSolution(cell *ipynb.Cell) {
-	cell.Source, _ = cutMarked(cell)
 	cell.Source = strings.TrimSpace(without(cell.Source, foldsThat(cell, fold.isSolution)))
+	cell.Source, _ = cutMarked(cell)
 	if cell.Tagged(solutionTag) {
 		var hints []string
 		for _, f := range foldsThat(cell, func(f fold) bool { return f.isHint() && f.closed }) {

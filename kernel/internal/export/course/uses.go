@@ -50,7 +50,7 @@ func (u use) of(test func(*ipynb.Cell) bool) bool {
 
 var (
 	printing = regexp.MustCompile(`^(print|println|log|slog|os|display|gonbui|ask|fmt\.(Print|Fprint).*)$`)
-	lasting  = regexp.MustCompile(`^(exec|syscall|(os|ioutil)\.(Write|Create|Temp|OpenFile|OpenRoot|Copy|Mkdir|Rename|Symlink|Link|Setenv|Chdir).*)$`)
+	lasting  = regexp.MustCompile(`^(exec|syscall|(os|ioutil)\.(Write|Create|Temp|OpenFile|OpenRoot|Copy|Mkdir|Rename|Symlink|Link|Setenv|Chdir).*|s?log\.Set.*)$`)
 	random   = regexp.MustCompile(`^rand\.(N|(Int|Uint|Float|Norm|Exp|Perm|Shuffle|Read|Text|Prime).*)$`)
 	seeding  = regexp.MustCompile(`^rand\.New$`)
 )
