@@ -162,6 +162,7 @@ func TestAStudentGetsEveryQuestionAndNoAnswer(t *testing.T) {
 		"a solution that runs in every cell": {[]object{statement, ran(1, "func f() int { fmt.Println(7); return 7 }\nvar x = f()", "", "solution"), ran(2, "%%\nshow()", "SECRET")}, "Asked", ""},
 		"practice that uses a solution":      {[]object{statement, code("func f() int { return 7 }", "solution"), prose("## Next"), shows(code("show(f())"), displayed(boxHTML("Practice?", "SECRET")))}, "Next", ""},
 		"what a box's cell declared":         {[]object{statement, shows(code("x := 7\nshow(x)"), displayed(boxHTML("Boxed?", "SECRET"))), solution, ran(0, "x", "SECRET")}, "Boxed", ""},
+		"a note that quotes a solution":      {[]object{statement, ran(1, "func f(t T) int { return t.SECRET }", "", "solution"), ran(2, "type T int", "These no longer compile: f (cell 1, line 1: t.SECRET undefined)")}, "Asked", ""},
 		"an error in folded code":            {[]object{statement, code("func f() { SECRET() }", "hide-input"), shows(code("f()"), object{"output_type": "error", "traceback": []string{"SECRET"}}), solution}, "Asked", ""},
 		"answers in hidden code": {[]object{code("var want = `SECRET`", "hide-input"), code("var Unfolding = 1", "hide-input"), code("var unused = `SECRET`", "remove-cell"), code("func Needed() {}", "remove-cell"),
 			statement, code("Needed()"), question("Boxed?", "want"), solution}, "Unfolding Needed", "cell 4: reports leave its code out"},

@@ -18,6 +18,7 @@ type worksheet struct {
 	uses    map[*ipynb.Cell]use
 	solves  map[*ipynb.Cell]bool // it holds a solution, or the answer to an exercise's box
 	lacks   map[*ipynb.Cell]bool // the students do not get its source, or not all of it
+	quotes  []string             // how the kernel begins to quote a cell that they lack
 	leftOut map[string][]string  // the numbers of the cells of each kind
 }
 
@@ -28,7 +29,7 @@ func Worksheet(notebook *ipynb.Notebook, o Options) (report.Extra, error) {
 	if err != nil {
 		return report.Extra{}, err
 	}
-	w := &worksheet{o, trace(notebook.Cells), map[*ipynb.Cell]bool{}, map[*ipynb.Cell]bool{}, map[string][]string{}}
+	w := &worksheet{Options: o, uses: trace(notebook.Cells), solves: map[*ipynb.Cell]bool{}, lacks: map[*ipynb.Cell]bool{}, leftOut: map[string][]string{}}
 	w.chooseCode(notebook.Cells)
 	if o.ExercisesOnly {
 		keepExercises(notebook, o.Medium)
@@ -93,6 +94,9 @@ func (w *worksheet) chooseCode(cells []*ipynb.Cell) {
 			w.lacks[cell] = answering.cells[cell]
 		default: // a notebook cannot show an output again without its code
 			w.lacks[cell] = answering.cells[cell] || w.Medium != ipynb.Jupyter || cell.Slide() == "notes" || !slices.ContainsFunc(cell.Outputs, cell.Shown(w.Medium).Has)
+		}
+		if w.lacks[cell] {
+			w.quotes = append(w.quotes, fmt.Sprintf("cell %d, line ", cell.Count))
 		}
 		if w.solves[cell] {
 			answering.add(w.uses[cell])
@@ -184,8 +188,9 @@ func (w *worksheet) editCode(cell *ipynb.Cell) error {
 		case solved:
 		case computed, output.Updater != nil && w.uses[output.Updater].of(func(other *ipynb.Cell) bool { return w.solves[other] }):
 			w.leave(cell, "outputs that were computed with a solution, or with the code of a box")
-		case isError(output) && u.of(func(other *ipynb.Cell) bool { return w.lacks[other] }):
-			w.leave(cell, "errors that could quote code that is left out")
+		case isError(output) && u.of(func(other *ipynb.Cell) bool { return w.lacks[other] }),
+			slices.ContainsFunc(w.quotes, func(place string) bool { return strings.Contains(fmt.Sprint(output.Text, output.Traceback), place) }):
+			w.leave(cell, "errors and notes that could quote code that is left out")
 		case cell.Exercise != nil && shown.Outputs == ipynb.Folded && !cell.Tagged(hintTag):
 			w.leave(cell, "folded outputs in exercises")
 		default:
