@@ -111,6 +111,7 @@ test("several variables", () => {
   expect(formula("a b", pairs(1, 7), (a, b) => a * a * b), ["right", "", "a^2b ¦ a²b ¦ ba^2 ¦ a^2(b) ¦ aab"]);
   expect(formula("a b", pairs(0, 7), (a, b) => a ^ b), ["right", "", raw`a xor b ¦ a ⊕ b ¦ a \oplus b`], ["unread", "could mean", "a^b"]);
   expect(formula("a n t", [[1, 2, 3]], (a, n, t) => a * n * t), ["right", "", "ant ¦ t a n"], ["unread", "unknown", raw`tan(1) ¦ \tan 1`]);
+  expect(formula("n", range(0, 30), (n) => n % 3), ["right", "", "the remainder of $n$ on division by 3 ¦ remainder when n is divided by three"]);
   expect(formula("n", range(0, 30), (n) => (n + 1) % 3), ["right", "", "(n + 1) mod 3 ¦ n + 1 (mod 3) ¦ mod(n + 1, 3)"], ["unread", "could mean", "n + 1 mod 3"]);
 });
 

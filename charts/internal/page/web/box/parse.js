@@ -2,6 +2,7 @@
 
 import { compute } from "./compute.js";
 import { readAnything } from "./conditions.js";
+import { writerMay } from "./doubts.js";
 import { compare, exact, orNoValue, spend, Unreadable } from "./exact.js";
 import { Parser } from "./grammar.js";
 import { unknownName } from "./names.js";
@@ -80,8 +81,12 @@ export function parseRule(
   const { variables } = vocabulary;
   const { claim, denied } = withoutOutcome(plainMaths(typed), vocabulary);
   const parser = new Parser(plainWords(claim, vocabulary), vocabulary);
-  // With one variable, "even" and "multiples of 4" can be about nothing else.
-  if (variables.length === 1) parser.subjects = { terms: [variableTerm(variables[0])], joint: "and" };
+  // With one variable, "even" and "multiples of 4" are about it, or else about what a table gives for it.
+  if (variables.length === 1) {
+    const [x, [name]] = [variableTerm(variables[0]), vocabulary.functions];
+    const bare = name && parser.sees(["odd", "even"]) && writerMay("speak of the table's value", true);
+    parser.subjects = { terms: [bare ? { ...term("table", x), name } : x], joint: "and" };
+  }
   const whole = readAnything(parser);
   parser.end();
   checkVariables(whole, vocabulary);

@@ -38,9 +38,10 @@ test("rules about one number", () => {
     ["right", "", raw`v(n) is odd ¦ V(N) mod 2 = 1 ¦ 2 | v(2n) ¦ v(n) = 1 or 3 or 5 or 7 ¦ v(n) is 1, 3, 5, or 7 ¦ A number $n \ge 1$ is lost exactly when $v(n)$ is odd.`],
     ["wrong", "At n = 8 you say won; it is lost.", `n mod 4 = 2 ¦ nmod4=2 ¦ n is divisible by 2 but not by 4 ¦ n is even and not a multiple of 4 ¦ n > 1 and is not odd and n/2 is odd
       even but not divisible by 4 ¦ n is 2 more than a multiple of 4 ¦ n is a multiple of 4 plus 2 ¦ n is two less than a multiple of four`],
-    ["wrong", "At n = 1 you say lost; it is won.", "n is a power of two ¦ n&(n-1) == 0 ¦ (n > 0) & (n < 2) ¦ n is a perfect square ¦ powers of 2 ¦ squares ¦ odd numbers"],
+    ["wrong", "At n = 1 you say lost; it is won.", "n is a power of two ¦ n&(n-1) == 0 ¦ (n > 0) & (n < 2) ¦ n is a perfect square ¦ powers of 2 ¦ squares ¦ n is an odd number"],
     ["wrong", "At n = 3 you say lost", "n is prime ¦ primes ¦ the prime numbers"],
     ["unread", "write n mod 9 = 5", "n = 4k + 2"],
+    ["unread", "“n is odd” or “v(n) is odd”", "odd"],
     ["unread", "v is a function", "v is odd"],
     ["unread", "", "n is twice an odd number ¦ n is an odd power of 2 ¦ n ≡ 2 (4) ¦ n = 2 [4] ¦ n by 2 ¦ n = 2, 6, 8, ... ¦ for odd n it is won when n > 0 ¦ n is not odd or prime ¦ not divisible by 4 or by 3"],
   );
@@ -48,7 +49,8 @@ test("rules about one number", () => {
     rule("n", range(0, 60), (n) => n % 7 === 0 || n % 7 === 2),
     ["right", "", raw`n mod 7 = 0 or n mod 7 = 2 ¦ n mod 7 = 0 or 2 ¦ n mod 7 is 0 or 2 ¦ n%7 ∈ {0,2} ¦ n ≡ 0, 2 (mod 7) ¦ n = 0 or 2 mod 7 ¦ 7|n or 7|n-2 ¦ 7 divides n(n-2)
       n mod 7 not in [1,3,4,5,6] ¦ n mod 7 ≠ 1, 3, 4, 5 or 6 ¦ |n mod 7 - 1| = 1 ¦ 2|n mod 7 - 1| = 2 ¦ n ≡ 0 or -5 (mod 7) ¦ n or n - 2 is a multiple of 7 ¦ n = 0 mod 7 or 2 mod 7
-      n \bmod 7 \in \{0, 2\} ¦ n mod 7 = 0 or 7|n-2`],
+      n \bmod 7 \in \{0, 2\} ¦ n mod 7 = 0 or 7|n-2 ¦ n leaves a remainder of 0 or 2 when divided by 7
+      The lost piles leave the remainder 0 or 2 on division by 7.`],
     ["wrong", "At n = 2 you say won; it is lost.", "n mod 7 = 0"],
     ["unread", "Write a set as", "n mod 7 in [0, 2] ¦ n in (0, 3)"],
   );

@@ -21,7 +21,7 @@ export function withoutOutcome(text, { variables, words = [] }) {
   const subject = `(?:(?:the|a|it|of|two|sum|coins|${variables.join("|")}|${thing}s?|(?:≥|>=?|geq?) ?[01])\\b[ ,)]*|\\()+`;
   const forms = [
     `^(?:${subject}is )?(?:a )?(\\p{L}+)(?: ${thing})? ${when}`,
-    `^(?:the )?(\\p{L}+) ${thing}s are `,
+    `^(?:the )?(\\p{L}+) ${thing}s (?:are |(?=leave ))`,
     ` are (\\p{L}+)$`,
   ];
   for (const form of forms) {
@@ -83,6 +83,19 @@ export function plainWords(text, { variables, rule }) {
   if (rule && variables.length === 1) text = rewrite(text, `\\b(?:it|the ${thing})(?= is )`, variables[0]);
   if (!rule)
     text = text.replace(/^([^=]+?),? rounded down$/i, "floor($1)").replace(/^([^=]+?),? rounded up$/i, "ceil($1)");
+  // "the remainder of n on division by 3", and "n leaves the remainder 0 or 2 on division by 7"
+  const division = " (?:on division|when (?:it is )?divided) by ";
+  text = rewrite(
+    text,
+    `(?:the )?remainder (?:of (\\w+)${division}|when (\\w+) is divided by )(\\w+)$`,
+    "($1$2 mod $3)",
+  );
+  if (rule)
+    text = rewrite(
+      text,
+      `(?:(?:leaves?|has) )?(?:the |a )?remainder (?:of )?([\\d, or]+)${division}(\\w+)`,
+      "is $1 (mod $2)",
+    );
   text = rewrite(text, `\\b(${numberWords.join("|")})\\b(?<!one(?= is| of))`, (word) =>
     String(numberWords.indexOf(word.toLowerCase())),
   );
