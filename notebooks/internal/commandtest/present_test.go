@@ -97,8 +97,12 @@ func TestPresent(t *testing.T) {
 		page := rig.Open(t, exportOnce(t, notebook(prose("# Large"), table(12, 2), table(40, 3), table(2, 40), prose("$$"+strings.Repeat("x + ", 40)+"x$$"),
 			code("%%\ndisplay.HTML(`<svg width=400 height=900></svg>`)"), taggedProse(strings.Repeat("Before.\n\n", 12), "pause"),
 			prose("<details><summary>The proof</summary>\n\n"+strings.Repeat(strings.Repeat("A step. ", 70)+"\n\n", 9)+"</details>"),
-			prose(`<div class="alert alert-danger">Beware.</div>`)))())
+			prose(`<div class="alert alert-danger">Beware.</div>`), taggedProse("The solution.", "solution"), taggedProse("Its second cell.", "solution")))())
 		wantWholeLecture(t, page)
+		page.Press("Present")
+		wantNoText(t, page.Text(), "The solution.", "Its second cell.")
+		page.MustElement(".report-section > summary").MustClick()
+		wantText(t, page.Text(), "The solution.", "Its second cell.")
 		if page.MustEval(`() => getComputedStyle(document.querySelector(".alert")).color === getComputedStyle(document.body).color`).Bool() {
 			t.Error("an alert has no colour")
 		}

@@ -26,6 +26,10 @@ let parts = [];
 let [slide, step] = [0, 0];
 let scale = 1;
 
+/** The cells of a solution, which only a click unfolds, are one part. A collapsed section is opened for the lecture. */
+const solution = '.report-section:not(:has(> .report-block:not([data-tags~="solution"])))';
+const holders = `:is(.report-block, .report-section):not(${solution}, ${solution} *)`;
+
 /** The height of the tallest thing that can be seen whole. */
 const room = () => main.clientHeight - headroom - fade;
 
@@ -34,7 +38,7 @@ const room = () => main.clientHeight - headroom - fade;
  * @returns {Element[]}
  */
 function partsOf(element) {
-  const holdsParts = element === main || element.matches(".report-block, .report-prose, .report-cell, .report-section");
+  const holdsParts = element === main || element.matches(`${holders}, .report-prose, .report-cell`);
   return holdsParts ? [...element.children].flatMap(partsOf) : element.matches(".report-gate") ? [] : [element];
 }
 
@@ -107,10 +111,10 @@ function show(toSlide, toStep) {
   [slide, step] = [toSlide, toStep];
   const shown = new Set(slides[slide].slice(0, step + 1).flat());
   for (const part of parts) part.classList.toggle("report-offstage", !shown.has(part));
-  for (const holder of main.querySelectorAll(".report-block, .report-section")) {
+  for (const holder of main.querySelectorAll(holders)) {
     holder.classList.toggle("report-offstage", !partsOf(holder).some((part) => shown.has(part)));
   }
-  for (const part of shown) part.closest(".report-section")?.setAttribute("open", "");
+  for (const part of shown) part.parentElement?.closest(".report-section")?.setAttribute("open", "");
   showPlace();
 }
 
