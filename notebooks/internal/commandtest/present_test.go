@@ -35,13 +35,13 @@ const lecture = `async () => {
 // wantWholeLecture presents a report on two projectors. Each paragraph, row and figure that is not folded must be seen whole.
 func wantWholeLecture(t *testing.T, page *rig.Page) {
 	t.Helper()
+	page.Until(allTypeset)
+	page.Until(`() => !document.querySelector('.takeaway[data-state="loading"]')`)
 	for _, size := range [][2]int{{1920, 1080}, {1280, 720}} {
-		page.MustEval(`() => localStorage.clear()`) // so that the pauses hold again
+		page.MustEval(`() => { localStorage.clear(); dispatchEvent(new StorageEvent("storage")) }`) // so that the pauses hold again
 		page.Resize(size[0], size[1])
-		page.Reload()
-		page.Until(allTypeset)
-		page.Until(`() => !document.querySelector('.takeaway[data-state="loading"]')`)
 		page.Press("Present")
+		page.Keyboard.MustType(input.Home)
 		if result := page.MustEval(lecture); result.Get("seen").Int() == 0 || len(result.Get("unseen").Arr()) > 0 {
 			t.Errorf("at %v: %s", size, result.JSON("", "  "))
 		}
