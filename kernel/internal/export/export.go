@@ -62,8 +62,8 @@ type exporter struct {
 	jobs      map[string]*job // by stem, in lower case, as a folder on macOS would tell them apart
 	cores     chan struct{}   // holds a token for each notebook that is running, or being drawn
 	live      *live.Folder    // nil without --live
-	warned    *sync.Map
-	keys      *exporter // writes the keys of these worksheets, or is nil
+	warned    *sync.Map       // the warnings that have been printed
+	keys      *exporter       // writes the keys of these worksheets, or is nil
 }
 
 // A job is the export of one notebook.
@@ -191,8 +191,8 @@ func (e *exporter) prepare(ctx context.Context, inputs []Input) error {
 func (e *exporter) export(ctx context.Context, j *job) error {
 	start := time.Now()
 	e.review(j.Input)
-	runs := !e.NoExecute && j.hasCode()
-	if runs {
+	executes := !e.NoExecute && j.hasCode()
+	if executes {
 		var end func()
 		j.session, end, j.runErr = e.execute(ctx, j.Input)
 		if e.live == nil {
@@ -204,7 +204,7 @@ func (e *exporter) export(ctx context.Context, j *job) error {
 	if j.runErr == nil {
 		j.runErr = e.checkQuestions(ctx, j.Input)
 	}
-	if j.runErr == nil && runs && (e.Student || e.Key) {
+	if j.runErr == nil && executes && (e.Student || e.Key) {
 		j.runErr = e.checkSteady(ctx, j)
 	}
 	close(j.ran)

@@ -109,10 +109,13 @@ func (w *worksheet) chooseCode(cells []*ipynb.Cell) {
 // edit returns what a student gets of a cell.
 func (w *worksheet) edit(cell *ipynb.Cell) (cells []*ipynb.Cell, err error) {
 	wasEmpty, questions := isEmpty(cell) && cell.Type == ipynb.Code, ""
-	if cell.Type != ipynb.Code {
-		w.editText(cell)
-	} else if err := w.editCode(cell); err != nil {
+	if err := w.editOutputs(cell); err != nil {
 		return nil, err
+	}
+	if cell.Type == ipynb.Code {
+		w.editCode(cell)
+	} else {
+		w.editText(cell)
 	}
 	if cutUnseen(cell) {
 		w.leave(cell, "comments and other text that is never shown")
@@ -139,17 +142,17 @@ func (w *worksheet) editText(cell *ipynb.Cell) {
 		cutSolution(cell)
 	}
 	known := cell.Type == ipynb.Markdown || cell.Type == ipynb.Raw && slices.Contains([]string{"", "text/plain", "text/html", "html"}, strings.ToLower(cell.RawFormat()))
-	inExercise, hint := cell.Exercise != nil && !cell.Blank(), cell.Tagged(hintTag)
+	hint := cell.Tagged(hintTag)
 	unsafe := foldsThat(cell, func(f fold) bool { return !f.isHint() && (!hint || answerTitle.MatchString(f.title)) })
+	if showing(cell) == ipynb.Folded && !hint && !cell.Tagged(exerciseTag) {
+		unsafe = []fold{{end: len(cell.Source)}}
+	}
 	switch {
 	case cell.Blank():
 	case showing(cell) == ipynb.Removed || !known:
 		w.leave(cell, "speaker's notes, and cells that a report leaves out")
 		cell.Source = ""
-	case inExercise && !hint && showing(cell) == ipynb.Folded && !cell.Tagged(exerciseTag):
-		w.leave(cell, "folded text in exercises that is not titled or tagged as a hint")
-		cell.Source = ""
-	case inExercise && len(unsafe) > 0:
+	case cell.Exercise != nil && len(unsafe) > 0:
 		w.leave(cell, "folded text in exercises that is not titled or tagged as a hint")
 		cell.Source = without(cell.Source, unsafe)
 	}
@@ -170,8 +173,8 @@ func cutSolution(cell *ipynb.Cell) {
 	}
 }
 
-func (w *worksheet) editCode(cell *ipynb.Cell) error {
-	u, shown, solved := w.uses[cell], cell.Shown(ipynb.Jupyter), holdsSolution(cell)
+func (w *worksheet) editOutputs(cell *ipynb.Cell) error {
+	u, shown := w.uses[cell], cell.Shown(ipynb.Jupyter)
 	computed := u.of(func(other *ipynb.Cell) bool { return other != cell && w.solves[other] })
 	for _, output := range cell.Outputs {
 		if cell.Exercise != nil {
@@ -185,7 +188,7 @@ func (w *worksheet) editCode(cell *ipynb.Cell) error {
 		case !shown.Has(output), cell.Slide() == "notes", cell.Tagged(solutionTag):
 		case cell.Exercise != nil && showsBox(output):
 			return false
-		case solved:
+		case holdsSolution(cell):
 		case computed, output.Updater != nil && w.uses[output.Updater].of(func(other *ipynb.Cell) bool { return w.solves[other] }):
 			w.leave(cell, "outputs that were computed with a solution, or with the code of a box")
 		case isError(output) && u.of(func(other *ipynb.Cell) bool { return w.lacks[other] }),
@@ -201,6 +204,11 @@ func (w *worksheet) editCode(cell *ipynb.Cell) error {
 	if len(cell.Outputs) == 0 {
 		cell.Count = 0
 	}
+	return nil
+}
+
+func (w *worksheet) editCode(cell *ipynb.Cell) {
+	outputs := cell.Shown(ipynb.Jupyter).Outputs
 	switch {
 	case !w.lacks[cell] || cell.Blank():
 		if showing(cell) == ipynb.Removed && w.Medium >= ipynb.LivePage && !cell.IsSetup() && !cell.Blank() {
@@ -209,8 +217,8 @@ func (w *worksheet) editCode(cell *ipynb.Cell) error {
 		if cell.Slide() == "notes" {
 			cell.SetShown(ipynb.Removed, ipynb.Removed, ipynb.Removed)
 		}
-		return nil
-	case solved && (cell.Tagged(solutionTag) || !hidesCode(cell)):
+		return
+	case holdsSolution(cell) && (cell.Tagged(solutionTag) || !hidesCode(cell)):
 		w.leave(cell, "solutions")
 		cutSolution(cell)
 	case w.solves[cell]:
@@ -221,8 +229,7 @@ func (w *worksheet) editCode(cell *ipynb.Cell) error {
 		cell.Source = ""
 	}
 	if cell.Exercise != nil {
-		shown.Outputs = ipynb.Open
+		outputs = ipynb.Open
 	}
-	cell.SetShown(ipynb.Open, ipynb.Open, shown.Outputs)
-	return nil
+	cell.SetShown(ipynb.Open, ipynb.Open, outputs)
 }

@@ -112,6 +112,10 @@ func (r *renderer) prose(doc *document, listed bool) (template.HTML, error) {
 			if strings.EqualFold(language, "mermaid") {
 				r.warn(mermaidWarning)
 			}
+			if r.Medium == ipynb.PageWithoutCode && strings.EqualFold(language, "go") && strings.Contains("\n"+textOf(node), "\n%%") && is(node.Parent, "pre") {
+				replace(node.Parent) // a cell for the reader to run
+				continue
+			}
 			code := highlight(textOf(node), language)
 			node.FirstChild, node.LastChild = nil, nil
 			node.AppendChild(rawNode(code))
