@@ -128,8 +128,9 @@ func storeScript(t *testing.T) string {
 func TestAnswersAreKeptInTheBrowser(t *testing.T) {
 	number, store := htmlOf(t, charts.Answer("Is it $1 or <b>2</b>?", 162)), storeScript(t)
 	path := filepath.Join(t.TempDir(), "my page.html")
+	saved := savedFigure(t, "box-ffe59ce") // the same question, outside any exercise
 	write := func(exercises ...string) {
-		body := savedFigure(t, "box-ffe59ce")
+		body := saved
 		for _, id := range exercises {
 			body += fmt.Sprintf(`<div data-exercise="%s">%s</div>`, id, number)
 		}
@@ -156,16 +157,9 @@ func TestAnswersAreKeptInTheBrowser(t *testing.T) {
 		t.Errorf("got %s, want %s", got, want)
 	}
 
-	other := page.Browser().MustPage(page.MustInfo().URL).MustWaitLoad()
-	awaitOther := func(want string) {
-		t.Helper()
-		rig.Eventually(t, "the other tab to hold "+want, func() bool {
-			got, err := other.Eval(entered)
-			return err == nil && got.Value.Str() == want
-		})
-	}
+	other := page.SecondTab()
 	page.Boxes()[2].Answer("7")
-	awaitOther("162:right|:|7:wrong")
+	awaitEntered(t, other, "162:right", ":", "7:wrong")
 	other.MustElement("[data-exercise=a] input").MustInput("8")
 	awaitEntered(t, page, "162:right", "8:", "7:wrong")
 
@@ -175,7 +169,7 @@ func TestAnswersAreKeptInTheBrowser(t *testing.T) {
 
 	page.MustEval(`() => { setTimeout(() => { store.work.forget(); store.work.set("late", 1) }) }`)
 	awaitEntered(t, page, ":", ":", ":", ":")
-	awaitOther(":|:|:|:") // so it has been loaded again, and its inputs have nothing to undo
+	awaitEntered(t, other, ":", ":", ":", ":") // it has the fourth box, so it was loaded again and has nothing to undo
 	if got := items(); got != "takeaway-answers 1 report /another.html name" {
 		t.Errorf("after forgetting, the browser keeps %s", got)
 	}
@@ -188,6 +182,15 @@ func TestAnswersAreKeptInTheBrowser(t *testing.T) {
 	if thrown := page.Exceptions(); len(thrown) > 0 {
 		t.Errorf("scripts threw %q", thrown)
 	}
+
+	// The only box that asks a question keeps its answer when its exercise gets another id.
+	saved = ""
+	write("a")
+	page.Reload()
+	page.Boxes()[0].Answer("162")
+	write("reworded")
+	page.Reload()
+	awaitEntered(t, page, "162:right")
 }
 
 func TestProse(t *testing.T) {

@@ -15,8 +15,8 @@ const metadataKey = "takeaway-answers";
 /** @param {ParentNode} within */
 const boxesIn = (within) => [.../** @type {NodeListOf<BoxRoot>} */ (within.querySelectorAll(".takeaway[data-box]"))];
 
-/** The boxes that ask the same as one. @type {(root: BoxRoot, within: ParentNode) => BoxRoot[]} */
-const alikeIn = (root, within) => boxesIn(within).filter((other) => other.dataset.box === root.dataset.box);
+/** Those boxes that ask the same as one. @type {(root: BoxRoot, boxes: BoxRoot[], within: Node) => BoxRoot[]} */
+const alikeIn = (root, boxes, within) => boxes.filter((other) => other.dataset.box === root.dataset.box && within.contains(other));
 
 /** @type {(root: BoxRoot, alike: BoxRoot[]) => string} */
 const nameOf = (root, alike) => `${root.dataset.box} ${alike.indexOf(root)}`;
@@ -24,14 +24,15 @@ const nameOf = (root, alike) => `${root.dataset.box} ${alike.indexOf(root)}`;
 /**
  * Where a box's answer is kept. To set it reports whether that worked.
  * @param {BoxRoot} root
+ * @param {BoxRoot[]} boxes all of the page's
  * @returns {{get(): Answer | undefined, set(answer?: Answer): boolean}}
  */
-function placeOf(root) {
+function placeOf(root, boxes) {
   const panels = [...(window.jupyterapp?.shell.widgets("main") ?? [])];
   const cell = panels.flatMap((panel) => panel.content?.widgets ?? []).find((cell) => cell.node.contains(root));
-  if (cell?.model?.getMetadata) return inCell(cell.model, nameOf(root, alikeIn(root, cell.node)));
+  if (cell?.model?.getMetadata) return inCell(cell.model, nameOf(root, alikeIn(root, boxes, cell.node)));
   const panel = root.closest(".jp-NotebookPanel");
-  return inStore(panel ? notebookStore(panel) : work, root, alikeIn(root, panel ?? document));
+  return inStore(panel ? notebookStore(panel) : work, root, alikeIn(root, boxes, panel ?? document));
 }
 
 /**
@@ -49,7 +50,8 @@ function inStore(store, root, alike) {
   });
   const name = names[alike.indexOf(root)];
   const strays = store.names(`box ${root.dataset.box} `).filter((kept) => !names.includes(kept));
-  const stray = strays.find((kept) => alike.length === 1 || kept === "box " + nameOf(root, alike));
+  const alone = alike.length === 1 && document.readyState !== "loading";
+  const stray = strays.find((kept) => alone || kept === "box " + nameOf(root, alike));
   return {
     get: () => store.get(name) ?? (stray && store.get(stray)),
     /** @param {Answer} [answer] */
@@ -110,9 +112,11 @@ export function keepAnswers() {
   /** What each box last gave or got, as JSON. @type {WeakMap<BoxRoot, string | undefined>} */
   const known = new WeakMap();
 
-  const recall = () => {
-    for (const root of boxesIn(document)) {
-      const answer = root.box && placeOf(root).get();
+  /** @param {BoxRoot} [like] the boxes that may have changed; all, without it */
+  const recall = (like) => {
+    const boxes = boxesIn(document);
+    for (const root of like ? alikeIn(like, boxes, document) : boxes) {
+      const answer = root.box && placeOf(root, boxes).get();
       if (JSON.stringify(answer) === known.get(root)) continue;
       known.set(root, JSON.stringify(answer));
       fill(root, String(answer?.text ?? ""), Boolean(answer?.verdict), true);
@@ -125,11 +129,12 @@ export function keepAnswers() {
     known.set(root, JSON.stringify(answer));
     root.querySelector(".takeaway-unkept")?.remove();
     const warning = "This browser cannot keep your answer: it will be gone once the page is closed or reloaded.";
-    if (!placeOf(root).set(answer)) root.append(element("p", "problem unkept", [warning]));
-    recall(); // a notebook may have a second view
+    if (!placeOf(root, boxesIn(document)).set(answer)) root.append(element("p", "problem unkept", [warning]));
+    recall(root); // a notebook may have a second view
   });
-  document.addEventListener("takeaway-ready", recall);
-  onChange(recall);
+  document.addEventListener("takeaway-ready", ({ target }) => recall(/** @type {BoxRoot} */ (target)));
+  document.addEventListener("DOMContentLoaded", () => recall());
+  onChange(() => recall());
   recall();
 }
 
@@ -138,9 +143,9 @@ export function keepAnswers() {
  * @param {ParentNode} cell
  */
 export function answersMetadata(cell) {
-  const answers = boxesIn(cell).flatMap((root) => {
+  const answers = boxesIn(cell).flatMap((root, _, boxes) => {
     const text = root.box?.text();
-    return text ? [[nameOf(root, alikeIn(root, cell)), { text, verdict: root.dataset.verdict ?? "" }]] : [];
+    return text ? [[nameOf(root, alikeIn(root, boxes, cell)), { text, verdict: root.dataset.verdict ?? "" }]] : [];
   });
   return answers.length > 0 ? { [metadataKey]: { version: 1, answers: Object.fromEntries(answers) } } : {};
 }
