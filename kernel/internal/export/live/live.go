@@ -1,23 +1,21 @@
 // Package live makes reports whose cells the reader can edit and run, with nothing installed.
 //
-// Go's own compiler and linker run in the browser as WebAssembly, and so does package engine,
-// which stands in for the kernel. They and the compiled packages lie in one folder that the
-// reports share, as parts (parts.go). A page holds the names of its parts, the notebook's
-// source, and the scripts of web/, which move bytes and draw.
+// The kernel runs in the browser as WebAssembly (worker/), and so do Go's own compiler and linker
+// (host/browser). They and the compiled packages lie in one folder that the reports share, as parts
+// (parts.go). A page holds the names of its parts, the notebook's source, and the scripts of web/.
 package live
 
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"log"
-	"maps"
 	"path/filepath"
-	"slices"
 	"sync"
 
 	"github.com/takeaway/takeaway/kernel/internal/cache/assets"
 	"github.com/takeaway/takeaway/kernel/internal/export/ipynb"
-	"github.com/takeaway/takeaway/kernel/internal/export/live/engine"
+	"github.com/takeaway/takeaway/kernel/internal/host/browser"
 	"github.com/takeaway/takeaway/kernel/internal/host/native"
 	"github.com/takeaway/takeaway/kernel/internal/host/native/toolchain"
 	"github.com/takeaway/takeaway/kernel/internal/session"
@@ -30,6 +28,7 @@ const FolderName = "takeaway-live"
 type Folder struct {
 	Output  string        // the reports' folder
 	Session native.Config // its Files hold the engine's source
+	Include []string      // the data files that readers get: files, folders or patterns, from each notebook's folder
 	Log     *log.Logger   // takes progress
 
 	mu    sync.Mutex
@@ -42,17 +41,17 @@ type page struct {
 	Worker   string           `json:"worker"`
 	Engine   string           `json:"engine"`
 	Contents string           `json:"contents"`
-	Compiler string           `json:"compiler"`
-	Linker   string           `json:"linker"`
-	Archives []string         `json:"archives"`
 }
 
 // A builder fills the folder for one page.
 type builder struct {
 	*Folder
-	ctx   context.Context
-	tools *toolchain.Toolchain
-	page  page
+	ctx      context.Context
+	tools    *toolchain.Toolchain
+	notebook *ipynb.Notebook
+	warn     func(string)
+	page     page
+	contents browser.Contents
 }
 
 // Add puts in the folder all that a notebook's cells need. It builds in the module of
@@ -64,25 +63,13 @@ func (f *Folder) Add(ctx context.Context, s *session.Session, notebook *ipynb.No
 	if err != nil {
 		return err
 	}
-	b := &builder{Folder: f, ctx: ctx, tools: tools.(native.Tools).Toolchain, page: page{Parts: map[string]int64{}}}
-	var contents engine.Contents
-	if err := b.addTools(&contents); err != nil {
-		return err
+	b := &builder{Folder: f, ctx: ctx, tools: tools.(native.Tools).Toolchain, notebook: notebook, warn: warn, page: page{Parts: map[string]int64{}}}
+	for _, add := range []func() error{b.addTools, b.addEngine, b.addPackages, b.addECharts} {
+		if err := add(); err != nil {
+			return err
+		}
 	}
-	if err := b.addEngine(); err != nil {
-		return err
-	}
-	if err := b.addPackages(&contents, notebook, warn); err != nil {
-		return err
-	}
-	if err := b.addECharts(&contents); err != nil {
-		return err
-	}
-	b.page.Compiler, b.page.Linker = contents.Compiler, contents.Linker
-	for _, path := range slices.Sorted(maps.Keys(contents.Compiled)) {
-		b.page.Archives = append(b.page.Archives, contents.Compiled[path].Archive)
-	}
-	data, err := json.Marshal(contents)
+	data, err := json.Marshal(b.contents)
 	if err == nil {
 		b.page.Contents, err = b.addBytes("contents", data)
 	}
@@ -114,7 +101,7 @@ func (f *Folder) pageOf(ctx context.Context, notebook *ipynb.Notebook, warn func
 }
 
 // addECharts is for a chart that a reader draws in a page that had none.
-func (b *builder) addECharts(contents *engine.Contents) error {
+func (b *builder) addECharts() error {
 	cache, err := assets.Open()
 	if err == nil {
 		err = cache.Ensure(b.ctx, b.Log.Writer())
@@ -122,12 +109,17 @@ func (b *builder) addECharts(contents *engine.Contents) error {
 	if err != nil {
 		return err
 	}
-	packed, err := cache.Gzipped(assets.EChartsScript)
+	script, err := cache.Gzipped(assets.EChartsScript)
+	var licences string
+	for _, name := range assets.Licences[assets.ECharts] {
+		text, readErr := cache.ReadFile(name)
+		licences, err = licences+string(text)+"\n", errors.Join(err, readErr)
+	}
 	if err != nil {
 		return err
 	}
-	part, err := b.addBytes("echarts", packed)
-	contents.Libraries = map[string]string{assets.EChartsScript: part}
+	part, err := b.add("echarts", licences+string(script), func() (filling, error) { return filling{packed(script), licences}, nil })
+	b.contents.Libraries = map[string]string{assets.EChartsScript: part}
 	return err
 }
 

@@ -53,7 +53,7 @@ func packed(data []byte) string {
 var quoted = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\r", `\r`)
 
 // partFormat changes with the form of a part, so that the cache gives none of an older one.
-const partFormat = "1"
+const partFormat = "2"
 
 var unsafeInName = regexp.MustCompile(`[^\w.]`)
 

@@ -10,8 +10,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-
-	"github.com/takeaway/takeaway/kernel/internal/export/live/engine"
 )
 
 var (
@@ -33,8 +31,9 @@ func (b *builder) goSettings() map[string]string {
 	return map[string]string{"GOOS": "js", "GOARCH": "wasm", "GOEXPERIMENT": b.tools.GoEnv("GOEXPERIMENT")}
 }
 
-// addTools adds what is Go's own: the compiler, the linker, the script that runs them, and the licence.
-func (b *builder) addTools(contents *engine.Contents) error {
+// addTools adds what is Go's own: the compiler, the linker, the script that runs them, the time zones, and the licence.
+func (b *builder) addTools() error {
+	contents := &b.contents
 	root := b.tools.GoEnv("GOROOT")
 	// Homebrew moves the licence one folder up, and Debian to its documents. What Go vendors has the same one.
 	licence := licenceIn(root, filepath.Dir(root), filepath.Join(root, "src/vendor/golang.org/x/text"), "/usr/share/doc/golang-"+strings.TrimPrefix(b.tools.Language(), "go")+"-go")
@@ -51,6 +50,14 @@ func (b *builder) addTools(contents *engine.Contents) error {
 	}
 	worker := string(runner) + workerScript
 	if b.page.Worker, err = b.add("worker", worker, func() (filling, error) { return filling{text: worker}, nil }); err != nil {
+		return err
+	}
+
+	zones, err := os.ReadFile(filepath.Join(root, "lib/time/zoneinfo.zip"))
+	if err == nil {
+		contents.Zones, err = b.addBytes("zoneinfo", zones)
+	}
+	if err != nil && !errors.Is(err, fs.ErrNotExist) { // some distributions take it out
 		return err
 	}
 
@@ -93,7 +100,7 @@ func (b *builder) addEngine() error {
 		if err != nil {
 			return f, err
 		}
-		modules, err := b.tools.Go(b.ctx, ownEnv, "list", "-C", dir, "-deps", "-f", "{{with .Module}}{{.Path}} {{.Dir}}\n{{end}}", main)
+		modules, err := b.tools.SameGo(b.ctx, ownEnv, "list", "-C", dir, "-deps", "-f", "{{with .Module}}{{.Path}} {{.Dir}}\n{{end}}", main)
 		for _, line := range slices.Compact(slices.Sorted(strings.Lines(string(modules)))) {
 			path, dir, _ := strings.Cut(strings.TrimSpace(line), " ")
 			f.notice += notice(path, dir)
@@ -112,7 +119,7 @@ func (b *builder) program(what, dir, path string) (filling, error) {
 	defer os.RemoveAll(temp)
 	file := filepath.Join(temp, "program.wasm")
 	defer b.announce("Building " + what + " for the browser")()
-	_, err = b.tools.Go(b.ctx, ownEnv, slices.Concat([]string{"build", "-C", dir, "-o", file, "-ldflags=-s -w"}, buildFlags, []string{path})...)
+	_, err = b.tools.SameGo(b.ctx, ownEnv, slices.Concat([]string{"build", "-C", dir, "-o", file, "-ldflags=-s -w"}, buildFlags, []string{path})...)
 	if err != nil {
 		return filling{}, fmt.Errorf("cannot build %s for the browser: %w", what, errors.Join(err, b.ctx.Err()))
 	}
@@ -138,13 +145,13 @@ func (b *builder) announce(work string) (stop func()) {
 	return func() { done <- struct{}{} }
 }
 
-// notice returns a module's licence under its name, or nothing if it has none.
+// notice returns a module's licence and notice under its name, or nothing if it has neither.
 func notice(module, dir string) string {
 	if dir == "" { // the standard library, whose licence has a file of its own
 		return ""
 	}
-	if licence := licenceIn(dir); licence != "" {
-		return "This file holds code of " + module + ":\n\n" + licence + "\n"
+	if text := licenceIn(dir) + "\n" + firstIn(dir, "NOTICE", "NOTICE.txt", "NOTICE.md"); text != "\n" {
+		return "This file holds code of " + module + ":\n\n" + text + "\n"
 	}
 	return ""
 }
@@ -152,10 +159,17 @@ func notice(module, dir string) string {
 // licenceIn returns the first licence in the folders.
 func licenceIn(dirs ...string) string {
 	for _, dir := range dirs {
-		for _, name := range []string{"LICENSE", "LICENSE.txt", "LICENSE.md", "LICENCE", "COPYING", "copyright"} {
-			if text, err := os.ReadFile(filepath.Join(dir, name)); err == nil {
-				return string(text)
-			}
+		if text := firstIn(dir, "LICENSE", "LICENSE.txt", "LICENSE.md", "LICENCE", "COPYING", "copyright"); text != "" {
+			return text
+		}
+	}
+	return ""
+}
+
+func firstIn(dir string, names ...string) string {
+	for _, name := range names {
+		if text, err := os.ReadFile(filepath.Join(dir, name)); err == nil {
+			return string(text)
 		}
 	}
 	return ""

@@ -28,7 +28,7 @@ func (cs Cells) Crash(report, status string) *Error {
 			e.Traceback = append(e.Traceback, cs.Number(strings.TrimRight(line, "\n")))
 		}
 	}
-	cause := e.Traceback[max(slices.IndexFunc(e.Traceback, func(line string) bool { return !strings.HasPrefix(line, "runtime: ") }), 0)]
+	e.Value = e.Traceback[max(slices.IndexFunc(e.Traceback, func(line string) bool { return !strings.HasPrefix(line, "runtime: ") }), 0)]
 
 	const mostGoroutines = 4
 	shown := 0
@@ -51,9 +51,6 @@ func (cs Cells) Crash(report, status string) *Error {
 		e.Traceback = append(e.Traceback, frames...)
 	}
 	e.Traceback = append(e.Traceback, status)
-	if e.Value = cause; e.Line > 0 {
-		e.Value = fmt.Sprintf("cell %d, line %d: %s", e.Cell, e.Line, cause)
-	}
 	return e
 }
 

@@ -1,158 +1,131 @@
-// Loads the shared folder, and serves the engine with workers.
+// The page's end of the kernel, which runs in a worker. It also loads the parts of the shared folder.
 
-import { connect, deferred, messageOf } from "./channel.js";
-/** @import { Call } from "./channel.js" */
+import { make } from "../../../../../charts/internal/page/web/dom.js";
+import { connect, deferred } from "./channel.js";
 
 /**
- * @typedef {object} Listener
+ * @typedef {object} MachineCell A code cell as it now stands. It is Cell in worker/notebook.go.
+ * @property {string} key
+ * @property {number} number by which errors name it; 0 if the reader does not see it
+ * @property {string} source
+ * @property {string} [original] its text in the report, unless the reader has added it
+ * @property {boolean} [ignored] the export skipped it, or could not build it
+ * @property {string[]} [env] the values of its controls
+ * @property {string} [stamp] of the run whose outputs are on show, unless those are the report's own
+ */
+
+/** @typedef {"ok" | "failed" | "stopped"} Result */
+
+/**
+ * @typedef {object} Listener It hears also of the cells that are run first, for the one that was asked for.
  * @property {(fraction: number) => void} loading
- * @property {(phase: string) => void} phase says what the running cell is waiting for
- * @property {(index: number, html: string) => void} draw replaces or adds an output of the running cell
+ * @property {(key: string, phase: string) => void} phase says what a cell waits for
+ * @property {(key: string, index: number, html: string) => void} draw replaces or adds an output of the present run
+ * @property {(key: string, description: any) => void} control comes in place of a control's output
+ * @property {(key: string, result: Result, stamp: string) => void} ended
  */
 
 /**
- * Nothing is loaded before the first request. After a failure the next one starts afresh.
- * @param {PageData} data
+ * Nothing is loaded before the first request. A request fails with words for the reader, and the next one starts afresh.
+ * @param {MachineData} data
  * @param {Listener} listener
  */
 export function newMachine(data, listener) {
   /** By script element. @type {WeakMap<object, string>} */
   const arrived = new WeakMap();
   globalThis.takeawayPart = (text) => arrived.set(document.currentScript ?? {}, text);
-  const total = Object.values(data.parts).reduce((sum, size) => sum + size);
   /** @type {Set<string>} */
   const loaded = new Set();
+  /** @param {string[]} parts */
+  const sizeOf = (parts) => parts.reduce((sum, part) => sum + data.parts[part], 0);
+  // The page's policy admits the folder's address, so it can only object to where that leads.
+  let redirected = false;
+  document.addEventListener("securitypolicyviolation", (event) => (redirected ||= event.blockedURI.includes(`/${data.folder}/`)));
 
   /**
    * Returns the text of a part. A page on disk may not fetch its neighbours, but it may run them.
    * @param {string} name
    */
   async function part(name) {
-    const script = Object.assign(document.createElement("script"), { src: `${data.folder}/${name}` });
-    const text = await new Promise((done) => {
-      script.onload = script.onerror = () => done(arrived.get(script));
+    const script = make("script", { src: `${data.folder}/${name}` });
+    await new Promise((done) => {
+      script.onload = done;
+      script.onerror = () => setTimeout(done, 100); // word of the policy may come after this
       document.head.append(script);
     });
+    const text = arrived.get(script);
+    arrived.delete(script);
     script.remove();
     if (text === undefined) {
-      throw new Error(
-        `This page cannot run Go, because the folder “${data.folder}” is not beside it, or is incomplete. ` +
-          "Copy the page and that folder together, and unpack a zip file before you open it.",
-      );
+      const cause = redirected
+        ? `this site sends the files of the folder “${data.folder}” from another address, as learning platforms do, and the page takes no code from elsewhere. ` +
+          "Download the page and that folder, and open the page from your own device."
+        : `the folder “${data.folder}” is not beside it, or is incomplete. Copy the page and that folder together, and unpack a zip file before you open it.`;
+      throw new Error(`This page cannot run Go, because ${cause}`);
     }
-    loaded.add(name);
-    listener.loading([...loaded].reduce((sum, each) => sum + data.parts[each], 0) / total);
+    listener.loading(sizeOf([...loaded.add(name)]) / sizeOf(Object.keys(data.parts)));
     return text;
   }
 
   async function boot() {
     // The workers' script is the one part that is not gzipped.
-    const address = URL.createObjectURL(new Blob([await part(data.worker)], { type: "text/javascript" }));
+    const worker = new Worker(URL.createObjectURL(new Blob([await part(data.worker)], { type: "text/javascript" })));
     const death = deferred();
+    death.promise.catch(() => worker.terminate());
     const died = () => death.reject(new Error("Go stopped working in this page, perhaps for want of memory. Run the cell again."));
-    /** @type {(methods: Parameters<typeof connect>[1]) => {call: Call, worker: Worker}} */
-    const spawn = (methods) => {
-      const worker = new Worker(address);
-      return { worker, call: connect(worker, methods) };
-    };
-
-    /** @type {ReturnType<typeof startProgram> | undefined} */
-    let program;
-
-    // Apart, the linker and its archives load while the first cell compiles.
-    const tools = { [data.compiler]: spawn({ part }), [data.linker]: spawn({ part }) };
-    const engine = spawn({
-      part,
+    worker.onerror = died;
+    worker.postMessage({ engine: data.engine });
+    const call = connect(worker, {
+      ...listener,
       died,
-      phase: listener.phase,
-      draw: listener.draw,
-      tool: (command, input) => tools[command.program].call("tool", command, input),
-      start: (command, blob) => void (program = startProgram(spawn, command, blob)),
-      reply: (bytes) => program?.reply(bytes),
-      take: () => program?.take(),
-      stop: () => program?.stop(),
+      part: (name) => part(name).catch((error) => (death.reject(error), deferred().promise)),
+      shared: () => [...document.querySelectorAll("[data-takeaway-once]:not(:empty)")].map((each) => each.getAttribute("data-takeaway-once")),
     });
-    const lasting = [engine, ...Object.values(tools)].map(({ worker }) => Object.assign(worker, { onerror: died }));
     /** @type {(method: string, request: object) => Promise<any>} */
     const ask = async (method, request) => {
-      const { answer, error } = JSON.parse(await engine.call("ask", method, JSON.stringify(request)));
-      if (error) throw new Error(error);
-      return answer;
+      const { answer, error } = JSON.parse(await Promise.race([death.promise, call("ask", method, JSON.stringify(request))]));
+      if (!error) return answer;
+      death.reject(new Error(error));
+      return death.promise;
     };
-    const ready = engine.call("serve", data.engine).then(() => ask("open", { part: data.contents }));
-    const loadTools = () =>
-      Promise.all([
-        tools[data.compiler].call("load", data.compiler, []),
-        ready.then(() => tools[data.linker].call("load", data.linker, data.archives)),
-      ]);
-    return {
-      /** Ends every request with the error. @param {unknown} error */
-      close(error) {
-        death.reject(error);
-        program?.stop();
-        for (const worker of lasting) worker.terminate();
-      },
-      /** @type {(method: string, request: object) => Promise<any>} */
-      ask: (method, request) => Promise.race([death.promise, method === "load" ? loadTools() : ready.then(() => ask(method, request))]),
-    };
+    await ask("open", { part: data.contents });
+    return ask;
   }
 
   /** @type {ReturnType<typeof boot> | undefined} */
   let booted;
+  /** Stops the present run. */
+  let stop = () => {};
 
-  /**
-   * Calls a method of worker/main.go, or with "load" loads the tools before they are needed.
-   * @type {(method: string, request?: object) => Promise<any>}
-   */
-  const request = async (method, body = {}) => {
+  /** Calls a method of worker/main.go. @type {(method: string, request?: object, wanted?: () => boolean) => Promise<any>} */
+  async function request(method, body = {}, wanted = () => true) {
     const attempt = (booted ??= boot());
     try {
-      return await (await attempt).ask(method, body);
+      const ask = await attempt;
+      return wanted() ? await ask(method, body) : undefined;
     } catch (error) {
       if (booted === attempt) booted = undefined;
-      attempt.then(({ close }) => close(error)).catch(() => {});
       throw error;
     }
-  };
-  return request;
-}
-
-/**
- * Starts a program in a worker of its own. Its writes wait here until the engine takes them, so
- * that a flood reaches the engine in few pieces.
- * @param {(methods: Parameters<typeof connect>[1]) => {call: Call, worker: Worker}} spawn
- * @param {object} command
- * @param {Blob} blob
- */
-function startProgram(spawn, command, blob) {
-  /** @type {{stream?: string, pieces: Uint8Array<ArrayBuffer>[], exit?: object}[]} */
-  const events = [];
-  let wake = () => {};
-  /** @param {{stream?: string, bytes?: Uint8Array<ArrayBuffer>, exit?: object}} event */
-  function happened({ stream, bytes = new Uint8Array(), exit }) {
-    if (exit) worker.terminate();
-    if (exit || events.at(-1)?.stream !== stream) events.push({ stream, pieces: [], exit });
-    events.at(-1)?.pieces.push(bytes);
-    wake();
   }
-  const { call, worker } = spawn({ happened });
-  const stop = () => happened({ exit: { status: 2 } });
-  // No answer comes while the program computes, or once it has ended.
-  call("start", command, blob).catch((error) => {
-    happened({ stream: "stderr", bytes: new TextEncoder().encode(`${messageOf(error)}\n`) });
-    stop();
-  });
+
   return {
-    stop,
-    /** @param {Uint8Array} bytes */
-    reply: (bytes) => void call("reply", bytes),
-    async take() {
-      if (events.length === 0) await new Promise((woken) => (wake = () => woken(null)));
-      return events.splice(0).map(({ pieces, ...event }) => {
-        const bytes = new Uint8Array(pieces.reduce((size, piece) => size + piece.length, 0));
-        pieces.reduce((at, piece) => (bytes.set(piece, at), at + piece.length), 0);
-        return { ...event, bytes };
-      });
+    /** Gets the tools ready before they are needed. @type {() => Promise<void>} */
+    load: () => request("load"),
+    /** Returns the keys of the cells that might no longer give their outputs. @type {(cells: MachineCell[]) => Promise<string[]>} */
+    outdated: (cells) => request("outdated", { cells }),
+    /** Runs a cell, after those above it that it needs. One run must end before the next. @type {(cells: MachineCell[], key: string) => Promise<Result>} */
+    run(cells, key) {
+      const early = deferred();
+      let wanted = true;
+      stop = () => ((wanted = false), early.resolve("stopped"));
+      const begin = () => wanted && Boolean((stop = () => void request("stop").catch(() => {})));
+      return Promise.race([early.promise, request("run", { cells, key }, begin)]);
     },
+    stop: () => stop(),
+    /** Offsets count UTF-16 units. @type {(cells: MachineCell[], key: string, cursor: number) => Promise<{start: number, matches: {text: string, kind: string}[]}>} */
+    complete: (cells, key, cursor) => request("complete", { cells, key, cursor }),
+    /** Reads what is typed into a control. @type {(description: object, typed: string) => Promise<{value?: string, problem?: string}>} */
+    read: (description, typed) => request("read", { description, typed }),
   };
 }

@@ -1,31 +1,41 @@
 //go:build js
 
-// Worker is package engine as a program for the browser. web/worker.js starts it.
+// Worker is the kernel of a live report: a session on the browser's host, and the page's cells as
+// one notebook that reads from top to bottom. web/worker.js starts it.
 package main
 
 import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
+	"sync"
 	"syscall/js"
 
-	"github.com/takeaway/takeaway/kernel/internal/export/live/engine"
+	"github.com/takeaway/takeaway/kernel/internal/host/browser"
+	"github.com/takeaway/takeaway/kernel/internal/session/controls"
 )
 
-// A request holds the arguments of any method.
+// A request holds the arguments of any method of web/machine.js.
 type request struct {
-	Part   string
-	Cells  []engine.Cell
-	InPage []string
+	Part        string
+	Cells       []Cell
+	Key         string
+	Cursor      int
+	Description controls.Description
+	Typed       string
 }
 
+// A server's goroutines take turns only where they wait, so its own fields need no lock.
 type server struct {
-	*engine.Engine
-	interrupt context.CancelFunc
+	turn     sync.Mutex // at the notebook
+	notebook *notebook
+	stop     context.CancelFunc // nil unless a cell runs
+	warm     bool
 }
 
 func main() {
-	s := &server{interrupt: func() {}}
+	var s server
 	js.Global().Set("takeawayEngine", js.FuncOf(func(_ js.Value, args []js.Value) any {
 		go func() { // a call from a script must not wait for the browser
 			answer, err := s.serve(args[0].String(), []byte(args[1].String()))
@@ -33,7 +43,8 @@ func main() {
 			if err != nil {
 				reply["error"] = err.Error()
 			}
-			args[2].Invoke(encode(reply))
+			encoded, _ := json.Marshal(reply) // of strings, numbers and their containers
+			args[2].Invoke(string(encoded))
 		}()
 		return nil
 	}))
@@ -50,32 +61,58 @@ func (s *server) serve(method string, body []byte) (answer any, err error) {
 	if err := json.Unmarshal(body, &r); err != nil {
 		return nil, err
 	}
+	ctx := context.Background()
 	switch method {
 	case "open":
-		var contents engine.Contents
-		data, err := browser{}.Read(r.Part)
+		var contents browser.Contents
+		data, err := browser.Read(r.Part)
 		if err == nil {
 			err = json.Unmarshal(data, &contents)
 		}
-		s.Engine = engine.New(contents, browser{})
+		if err == nil {
+			s.notebook, err = newNotebook(contents)
+		}
 		return nil, err
-	case "warm":
-		return nil, s.Warm(context.Background())
-	case "fingerprints":
-		return s.Fingerprints(r.Cells), nil
-	case "run":
-		ctx, cancel := context.WithCancel(context.Background())
-		defer cancel()
-		s.interrupt = cancel
-		return s.Run(ctx, r.Cells, r.InPage), nil
-	case "interrupt":
-		s.interrupt()
+	case "load":
+		if err = s.notebook.host.Load(ctx); err == nil && !s.warm {
+			s.warm = true
+			go s.notebook.host.Warm(ctx)
+		}
+		return nil, err
+	case "read":
+		value, err := r.Description.Read(r.Typed)
+		if err != nil {
+			return map[string]string{"problem": err.Error()}, nil
+		}
+		return map[string]string{"value": value}, nil
+	case "stop":
+		if s.stop != nil {
+			s.stop()
+		}
 		return nil, nil
+	case "run":
+		ctx, s.stop = context.WithCancel(ctx)
+		defer func() { s.stop(); s.stop = nil }()
+		s.warm = true
+		go s.notebook.host.Load(ctx) // the linker loads while the cell compiles
+	case "complete":
+		if s.stop != nil {
+			return completion{Matches: []match{}}, nil
+		}
 	}
-	return nil, fmt.Errorf("the engine has no method %s", method)
+
+	s.turn.Lock()
+	defer s.turn.Unlock()
+	switch method {
+	case "run":
+		return s.notebook.run(ctx, upTo(r.Cells, r.Key)), nil
+	case "complete":
+		return s.notebook.complete(ctx, upTo(r.Cells, r.Key), r.Cursor), nil
+	}
+	return s.notebook.outdated(r.Cells), nil
 }
 
-func encode(value any) string {
-	text, _ := json.Marshal(value) // of strings, numbers and their containers
-	return string(text)
+// upTo returns the cells down to the one that has a key.
+func upTo(cells []Cell, key string) []Cell {
+	return cells[:slices.IndexFunc(cells, func(c Cell) bool { return c.Key == key })+1]
 }

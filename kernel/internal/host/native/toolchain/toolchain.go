@@ -74,6 +74,12 @@ func (t *Toolchain) Go(ctx context.Context, env []string, args ...string) ([]byt
 	return t.run(ctx, env, t.settings.goPath, args...)
 }
 
+// SameGo is Go for work in another module, with the version of Go that the notebook's go.mod has chosen.
+func (t *Toolchain) SameGo(ctx context.Context, env []string, args ...string) ([]byte, error) {
+	root := t.GoEnv("GOROOT")
+	return t.run(ctx, slices.Concat(env, []string{"GOTOOLCHAIN=local", "GOROOT=" + root}), filepath.Join(root, "bin", "go"), args...)
+}
+
 // digest hashes a list of values unambiguously.
 func digest(parts ...string) string {
 	hash := sha256.New()

@@ -1,0 +1,143 @@
+// What package browser asks of its worker: the files, the parts of the shared folder, and processes.
+
+import { inode, mountFiles } from "./files.js";
+
+/** @typedef {import("./files.js").Changes} Changes */
+/** @typedef {import("./process.js").Start} Start */
+/** @typedef {Uint8Array<ArrayBuffer>} Bytes */
+/** @typedef {{stream?: string, bytes?: Bytes, exit?: import("./process.js").Exit, changes?: Changes, lent?: ArrayBuffer[]}} Event */
+
+/**
+ * @typedef {object} Tool As in build.go.
+ * @property {string} program
+ * @property {string[]} archives
+ * @property {boolean} links it reads the archives whole, and not just their export data
+ * @property {string} config
+ */
+
+const archiveFolder = "/packages/";
+
+/** @type {<T>(cache: Map<string, T>, key: string, make: () => T) => T} */
+function remembered(cache, key, make) {
+  const value = cache.get(key) ?? make();
+  cache.set(key, value);
+  return value;
+}
+
+/** @param {(part: string) => Promise<Bytes>} read */
+export function newHost(read) {
+  /** @type {Map<string, Promise<Bytes>>} */
+  const archives = new Map();
+  /** @type {Map<string, Promise<WebAssembly.Module>>} */
+  const modules = new Map();
+  /** The start of each archive that has been asked for. @type {import("./files.js").Files} */
+  const exportData = new Map([["2", inode({ write: (bytes) => console.error(new TextDecoder().decode(bytes)) })]]);
+  // A command that is obeyed again must make the same file, for a cell may hold it open.
+  const disk = mountFiles(exportData, (path) => [...path].reduce((hash, letter) => (hash * 31 + letter.charCodeAt(0)) % 2 ** 47, 0));
+
+  /** @param {string} part */
+  const moduleOf = (part) => remembered(modules, part, async () => WebAssembly.compile(await read(part)));
+  /** @param {string} part */
+  const archive = (part) => remembered(archives, part, () => read(part));
+
+  /** Makes a file of an archive's first member, which is all that a compiler or go/types reads. @param {string} part */
+  async function mount(part) {
+    if (exportData.has(archiveFolder + part)) return;
+    const bytes = await archive(part);
+    const [sizeAt, sizeEnd, dataAt] = [56, 66, 68];
+    const size = parseInt(new TextDecoder().decode(bytes.subarray(sizeAt, sizeEnd)));
+    exportData.set(archiveFolder + part, inode({ bytes: bytes.slice(0, dataAt + size) }));
+  }
+
+  // A worker takes a while to start, so the next one always waits.
+  let spare = new Worker(location.href);
+
+  /** Starts a process. Its writes wait here until they are taken, so that a flood comes in few pieces. @param {Start} start */
+  function spawn(start) {
+    const worker = spare;
+    spare = new Worker(location.href);
+    /** @type {(Event & {pieces: Bytes[]})[]} */
+    const events = [];
+    let wake = () => {};
+    /** @param {Event} event */
+    function happened(event) {
+      if (event.exit) worker.terminate();
+      if (event.exit || events.at(-1)?.stream !== event.stream) events.push({ ...event, pieces: [] });
+      if (event.bytes) events.at(-1)?.pieces.push(event.bytes);
+      wake();
+    }
+    const stop = () => happened({ exit: { status: 2 } });
+    worker.onmessage = ({ data }) => happened(data);
+    worker.onerror = (error) => (error.preventDefault(), happened({ exit: { status: 2, limit: "memory" } }));
+    worker.postMessage(start, start.lent);
+    return {
+      stop,
+      /** @param {Bytes} bytes */
+      reply: (bytes) => worker.postMessage(bytes),
+      async take() {
+        if (events.length === 0) await new Promise((woken) => (wake = () => woken(null)));
+        return events.splice(0).map(({ pieces, ...event }) => {
+          const bytes = new Uint8Array(pieces.reduce((size, piece) => size + piece.length, 0));
+          pieces.reduce((at, piece) => (bytes.set(piece, at), at + piece.length), 0);
+          return { ...event, bytes };
+        });
+      },
+    };
+  }
+
+  /**
+   * Runs the compiler or the linker, which reads its last argument and writes the file "product".
+   * @param {Start["command"] & Tool} command
+   * @param {Bytes} input
+   */
+  async function runTool(command, input) {
+    const [program] = await Promise.all([moduleOf(command.program), ...command.archives.map(mount)]);
+    const fixed = new Map([
+      [`/${command.args.at(-1)}`, inode({ bytes: input })],
+      ["/importcfg", inode({ bytes: new TextEncoder().encode(command.config) })],
+    ]);
+    const lent = [];
+    for (const part of command.archives) {
+      const file = command.links ? inode({ bytes: await archive(part) }) : inode(exportData.get(archiveFolder + part));
+      fixed.set(archiveFolder + part, file);
+      if (command.links && archives.delete(part)) lent.push(file.bytes.buffer);
+    }
+    const tool = spawn({ command, program, files: new Map(), fixed, lent });
+    for (let output = ""; ; ) {
+      for (const { bytes, exit, changes, lent } of await tool.take()) {
+        output += new TextDecoder().decode(bytes);
+        if (!exit) continue;
+        lent?.forEach((buffer, i) => archives.set(command.archives[i], Promise.resolve(new Uint8Array(buffer))));
+        const product = changes?.get("/product");
+        return { ...exit, output, product: product?.bytes.subarray(0, product.size) };
+      }
+    }
+  }
+  /** @type {Promise<unknown>} */
+  let lastTool = Promise.resolve();
+
+  return {
+    ...disk,
+    read,
+    moduleOf,
+    /** @param {string[]} parts */
+    mount: (...parts) => Promise.all(parts.map(mount)),
+    /** A tool runs to its end though its cell is stopped, since it must give the archives back. @type {typeof runTool} */
+    tool(command, input) {
+      const turn = lastTool.then(() => runTool(command, input));
+      lastTool = turn.catch(() => {});
+      return turn;
+    },
+    /** @type {(command: Start["command"], program: Bytes, zones: Bytes) => ReturnType<typeof spawn>} */
+    run: (command, program, zones) => spawn({ command, program, files: disk.snapshot(), fixed: new Map([[command.env.ZONEINFO, inode({ bytes: zones })]]), lent: [] }),
+    /** Frees bytes now, where the browser can, and not at some later collection. @param {Bytes} bytes */
+    release: (bytes) => /** @type {{transfer?(size: number): void}} */ (bytes.buffer).transfer?.(0),
+    /** @param {Changes} changes */
+    paths: (changes) => [...changes.keys()],
+    /** @type {(a: Changes, pathInA: string, b: Changes, pathInB: string) => boolean} */
+    sameBytes(a, pathInA, b, pathInB) {
+      const [one, other] = [a.get(pathInA), b.get(pathInB)];
+      return one && other ? one.size === other.size && one.bytes.subarray(0, one.size).every((byte, i) => byte === other.bytes[i]) : one === other;
+    },
+  };
+}
