@@ -1,124 +1,172 @@
-// One code cell: its text, its buttons and its outputs.
+// A code cell that the reader can edit: its text, its buttons and its outputs.
 
-import { button, element, newEditor } from "./editor.js";
+import { make } from "../../../../../charts/internal/page/web/dom.js";
+import { button } from "./button.js";
+import { Controls } from "./controls.js";
+import { newEditor } from "./editor.js";
+import { Outputs } from "./outputs.js";
 
 /**
  * @typedef {object} CellActions
- * @property {(cell: Cell) => void} changed
+ * @property {(cell: Cell) => void} edited
  * @property {(cell: Cell) => void} run
+ * @property {(cell: Cell) => void} rerun for a control that has moved
  * @property {(cell: Cell) => void} stop
- * @property {(cell: Cell) => void} addBelow
+ * @property {(key: string) => void} addBelow
  * @property {(cell: Cell) => void} remove
+ * @property {(cell: Cell, cursor: number) => Promise<import("./completer.js").Completion>} complete
+ * @property {import("./controls.js").Reader} read
  */
 
+const tooHeavy = "This cell is too heavy for a browser, which gives it one thread. Make its numbers smaller, or run it in JupyterLab.";
+
 export class Cell {
+  number = 0;
+  /** What it waits for, while it runs or is queued. */
+  phase = "";
+  outdated = false;
+  stopped = false;
+  /** Whether a control began its run. The old outputs then stay until the new are whole. */
+  smooth = false;
+  /** The outputs of the run in progress. @type {Outputs | undefined} */
+  coming;
+  /** The outputs that the reader sees. */
+  #seen;
+
   /**
-   * @param {{key: string, heavy?: boolean, ignored?: boolean, added?: boolean}} facts
-   * @param {string} original
-   * @param {HTMLElement | null} block none if the report leaves the cell out
+   * @param {HTMLElement} root
+   * @param {{key: string, heavy?: boolean, controls?: import("./controls.js").Description[]}} facts
+   * @param {string | undefined} original its text in the report; none if the reader added it
    * @param {CellActions} actions
    */
-  constructor({ key, heavy = false, ignored = false, added = false }, original, block, actions) {
+  constructor(root, { key, heavy = false, controls = [] }, original, actions) {
+    this.root = root;
     this.key = key;
     this.heavy = heavy;
-    this.ignored = ignored;
-    this.added = added;
-    this.block = block;
-    this.original = this.source = original;
-    this.root = /** @type {HTMLElement | null | undefined} */ (block?.querySelector(".report-cell"));
-    /** The report's own outputs, and those on show. */
-    this.saved = this.outputs = [...(this.root?.querySelectorAll(".report-output") ?? [])];
-    this.shelf = this.saved[0]?.parentElement ?? this.root;
-    /** The text and the fingerprint with which the outputs were made. @type {{source: string, fingerprint?: string} | undefined} */
-    this.ran = undefined;
-    /** What it waits for, while it runs or is queued. */
-    this.phase = "";
-    this.outdated = false;
-    if (!this.root) return;
+    this.original = original;
+    this.source = original ?? "";
 
-    const add = button("Add cell", "live-quiet", () => actions.addBelow(this));
-    let pre = /** @type {HTMLElement | null} */ (this.root.querySelector(".report-code"));
-    if (!pre && original === "" && this.saved.length === 0) this.root.append((pre = element("pre", "report-code")));
-    if (!pre) {
-      // Its code is withheld, as for a worksheet's question. The reader may work below it.
-      this.root.append(element("div", "live-bar", {}, element("span", "live-status"), add));
-      return;
-    }
-    const editor = newEditor(pre, {
+    const pre = root.querySelector(".report-code") ?? root.appendChild(make("pre", { className: "report-code" }));
+    this.editor = newEditor(/** @type {HTMLElement} */ (pre), {
       run: () => actions.run(this),
+      complete: (cursor) => actions.complete(this, cursor),
       changed: () => {
-        this.source = editor.box.value;
-        actions.changed(this);
+        this.source = this.editor.box.value;
+        actions.edited(this);
       },
     });
+    this.editor.show(this.source);
+
+    const list = [...root.querySelectorAll(".report-output")];
+    const shelf = list[0]?.parentElement ?? root;
+    /** The report's own outputs, and the latest. */
+    this.saved = this.outputs = this.#seen = Object.assign(new Outputs(this.source, list), { controls });
+    this.controls = new Controls(actions.read, () => actions.rerun(this));
+    shelf.append(this.controls.root, this.saved.root);
+    this.controls.show(controls, true);
+
     const reset = () => {
-      if (this.source !== original) editor.retype(original);
-      this.show(this.saved);
-      this.ran = undefined;
-      actions.changed(this);
+      this.editor.retype(original ?? "");
+      this.reset();
+      actions.edited(this);
     };
-    this.view = {
-      editor,
-      run: button("Run", "live-run", () => (this.phase ? actions.stop(this) : actions.run(this))),
-      status: element("span", "live-status"),
-      undo: added ? button("Delete cell", "live-quiet", () => actions.remove(this)) : button("Reset cell", "live-quiet", reset),
-      mark: element("p", "live-mark", {}, new Text("This output is out of date. "), button("Run again", "live-link", () => actions.run(this))),
-    };
-    editor.show(original);
-    const bar = element("div", "live-bar", {}, this.view.run, this.view.status, this.view.undo, add);
-    editor.root.after(bar);
+    this.run = button("Run", "run", () => (this.phase ? actions.stop(this) : actions.run(this)));
+    this.status = make("span", { className: "live-status" });
+    this.undo = original === undefined ? button("Delete cell", "quiet", () => actions.remove(this)) : button("Reset cell", "quiet", reset);
+    this.mark = make("p", { className: "live-mark" }, "This output is out of date. ", button("Run again", "link", () => actions.run(this)));
+    const bar = make("div", { className: "live-bar" }, this.run, this.status, this.undo, button("Add cell", "quiet", () => actions.addBelow(key)));
+    this.editor.root.after(bar);
     // Notes stay in sight when the code is folded away.
-    const fold = bar.closest(".report-cell > details");
-    const textContent = "This cell is too heavy for a browser, which gives it one thread. Make its numbers smaller, or run it in JupyterLab.";
-    (fold ?? bar).after(...(heavy ? [element("p", "live-heavy", { textContent })] : []), this.view.mark);
+    (bar.closest(".report-cell > details") ?? bar).after(...(heavy ? [make("p", { className: "live-note" }, tooHeavy)] : []), this.mark);
   }
 
-  /** @param {string} source */
-  restore(source) {
-    this.source = source;
-    this.view?.editor.show(source);
+  /** Brings the buttons and marks up to date. */
+  refresh() {
+    const edited = this.original !== undefined && this.source !== this.original;
+    const ran = this.outputs !== this.saved;
+    let says = edited ? "edited" : "";
+    if (this.phase) says = `${this.phase}…`;
+    else if (this.stopped) says = "stopped";
+    else if (ran && this.outputs.empty && this.outputs.source === this.source) says = "ran, with no output";
+    this.status.textContent = `Cell ${this.number}${says && " · "}${says}`;
+    this.editor.box.ariaLabel = `Cell ${this.number}`;
+    if (this.run.textContent !== (this.phase ? "Stop" : "Run")) this.run.textContent = this.phase ? "Stop" : "Run";
+    this.run.title = this.phase ? "" : "Shift+Enter";
+    this.undo.hidden = this.original !== undefined && !edited && !ran;
+    this.undo.disabled = Boolean(this.phase);
+    this.mark.hidden = !this.outdated || Boolean(this.phase);
+    this.root.dataset.state = this.phase ? "running" : this.outdated ? "outdated" : ran ? "ran" : "saved";
   }
 
-  /** Brings the buttons and marks up to date. @param {number} number */
-  refresh(number) {
-    if (!this.root || !this.view) return;
-    const { editor, run, status, undo, mark } = this.view;
-    const edited = !this.added && this.source !== this.original;
-    editor.box.setAttribute("aria-label", `Cell ${number}`);
-    run.textContent = this.phase ? "Stop" : "Run";
-    run.title = this.phase ? "" : "Shift+Enter";
-    status.textContent = `Cell ${number}`;
-    if (this.phase) status.append(` · ${this.phase}…`);
-    else if (this.ran?.source === this.source && this.outputs.length === 0) status.append(" · ran, with no output");
-    else if (edited) status.append(" · edited");
-    undo.hidden = Boolean(this.phase) || (!this.added && !edited && !this.ran);
-    mark.hidden = !this.outdated || Boolean(this.phase);
-    this.root.dataset.state = this.phase ? "running" : this.outdated ? "outdated" : this.ran ? "ran" : "saved";
+  /** Brings back the report's own outputs. */
+  reset() {
+    this.#show(this.saved);
+    this.controls.reset();
+    this.controls.show(this.saved.controls, true);
+    this.outdated = this.stopped = false;
+    // Their boxes have missed what was typed into those of a later run.
+    for (const box of this.root.querySelectorAll("[data-box]")) box.dispatchEvent(new Event("takeaway-ready", { bubbles: true }));
   }
 
-  /** Puts other outputs in place of those on show. @param {Element[]} outputs */
-  show(outputs) {
-    this.outputs.forEach(takeOut);
-    this.shelf?.append(...outputs);
-    this.outputs = outputs;
+  /**
+   * Takes the cell's text from the store, and reports whether anything changed.
+   * A cell that the report has no outputs for shows what it last printed, until it is run.
+   * @param {import("./arrange.js").Edit} [edit]
+   */
+  restore({ source, printed } = { source: this.original ?? "" }) {
+    const retyped = source !== this.source;
+    if (retyped) this.editor.show((this.source = source));
+    if (this.phase) return retyped;
+    if (retyped && (source === this.original || this.saved.empty)) this.reset();
+    const earlier = this.outputs === this.saved || (this.outputs.stamp === "earlier" && this.outputs.root.textContent !== printed);
+    if (!printed || !earlier || !this.saved.empty) return retyped;
+    this.#show(new Outputs("", [], "earlier"));
+    this.outputs.draw(0, make("pre", { className: "report-text" }, make("span", {}, printed)).outerHTML);
+    return true;
   }
 
-  /** Replaces an output of the present run, or adds it. Its scripts run. @type {(index: number, html: string) => void} */
+  /** Begins a run, unless it has begun. Its outputs are out of sight at first. @param {string} source */
+  begin(source) {
+    if (this.coming) return;
+    this.coming = new Outputs(source, [], "unfinished");
+    this.coming.root.classList.add("live-coming");
+    this.controls.root.after(this.coming.root);
+    this.stopped = false;
+  }
+
+  /** @param {number} index @param {string} html */
   draw(index, html) {
-    const output = (this.outputs[index] ??= element("div", "report-output"));
-    if (!output.isConnected) this.shelf?.append(output);
-    rescueShared(output);
-    output.replaceChildren(document.createRange().createContextualFragment(html));
+    if (this.coming && !this.smooth) this.#show(this.coming);
+    this.coming?.draw(index, html);
   }
-}
 
-/** @param {Element} output */
-function takeOut(output) {
-  rescueShared(output);
-  output.remove();
-}
+  /**
+   * Ends the run, and reports whether its outputs have replaced the old.
+   * @param {"ok" | "failed" | "stopped"} result
+   * @param {string} stamp
+   * @param {boolean} overtaken whether a control has moved since it began
+   */
+  end(result, stamp, overtaken) {
+    const outputs = this.coming;
+    this.coming = undefined;
+    if (!outputs) return false;
+    if (result === "stopped" && outputs !== this.#seen && (overtaken || outputs.list.length === 0)) {
+      outputs.remove();
+      return false;
+    }
+    this.outputs = Object.assign(outputs, { stamp });
+    this.outdated = result === "stopped";
+    if (!overtaken) this.controls.show(outputs.controls, result === "ok");
+    if (this.smooth) outputs.drawn().then(() => (this.outputs === outputs ? this.#show(outputs) : outputs.remove()));
+    else this.#show(outputs);
+    return true;
+  }
 
-/** A script or style that figures share is in the page once, in the first output that has it. @param {Element} output */
-function rescueShared(output) {
-  document.body.append(...output.querySelectorAll("[data-takeaway-once]"));
+  /** @param {Outputs} outputs */
+  #show(outputs) {
+    if (this.#seen !== outputs) this.#seen.remove();
+    if (!outputs.root.isConnected) this.controls.root.after(outputs.root);
+    outputs.root.classList.remove("live-coming");
+    this.#seen = this.outputs = outputs;
+  }
 }

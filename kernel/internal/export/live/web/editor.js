@@ -1,61 +1,88 @@
 // The text box of a cell.
 
-/**
- * @template {keyof HTMLElementTagNameMap} Tag
- * @param {Tag} tag
- * @param {string} className
- * @param {Partial<HTMLElementTagNameMap[Tag]>} [properties]
- * @param {...Node} children
- * @returns {HTMLElementTagNameMap[Tag]}
- */
-export function element(tag, className, properties, ...children) {
-  const made = Object.assign(document.createElement(tag), { className }, properties);
-  made.append(...children);
-  return made;
-}
-
-/** @type {(label: string, className: string, act: () => void) => HTMLButtonElement} */
-export const button = (label, className, act) => element("button", className, { type: "button", textContent: label, onclick: act });
+import { make } from "../../../../../charts/internal/page/web/dom.js";
+import { newCompleter } from "./completer.js";
+import { closingMargin, endsInSelector, lastLine, marginAfter, pieces, shifted } from "./gotext.js";
+/** @import { Completion } from "./completer.js" */
 
 /**
  * Lays a clear text area over the report's code, which shows through it and gives it its size.
- * So the code keeps its colours until it is edited, and prints as in any report.
+ * So the code has colours, and prints as in any report.
  * @param {HTMLElement} pre
- * @param {{changed(): void, run(): void}} on
+ * @param {{changed(): void, run(): void, complete(cursor: number): Promise<Completion>}} on
  */
 export function newEditor(pre, on) {
-  const coloured = { text: pre.textContent, nodes: [...pre.childNodes] };
-  const box = element("textarea", "", { spellcheck: false, autocapitalize: "off", autocomplete: "off", wrap: "off", rows: 1 });
-  box.setAttribute("autocorrect", "off");
-  const root = element("div", "live-editor");
+  const reported = { text: pre.textContent, nodes: [...pre.childNodes] };
+  const box = make("textarea", { spellcheck: false, wrap: "off", rows: 1 });
+  for (const help of ["autocapitalize", "autocomplete", "autocorrect"]) box.setAttribute(help, "off");
+  const numbers = make("div", { className: "live-lines", ariaHidden: "true" });
+  const completer = newCompleter(box, on.complete, type);
+  const root = make("div", { className: "live-editor" });
   pre.replaceWith(root);
-  root.append(element("div", "", {}, pre, box));
+  root.append(make("div", { className: "live-scroll" }, numbers, make("div", { className: "live-text" }, pre, box)), completer.list);
 
-  const mirror = () => pre.replaceChildren(...(box.value === coloured.text ? coloured.nodes : [element("code", "", { textContent: box.value })]));
-  /** Only this way of typing can be undone. @param {string} text */
-  const type = (text) => document.execCommand(text ? "insertText" : "delete", false, text);
+  function mirror() {
+    const coloured = () => pieces(box.value).map(({ text, kind }) => (kind ? make("span", { className: `tok-${kind}` }, text) : text));
+    pre.replaceChildren(...(box.value === reported.text ? reported.nodes : coloured()));
+    numbers.textContent = box.value.split("\n").map((_, i) => i + 1).join("\n");
+  }
 
-  // Tab indents once the reader works in the box. Before that, and after Escape, it moves on.
+  /** Replaces the selection, or another part of the text. Only this way of typing can be undone. @param {string} text */
+  function type(text, start = box.selectionStart, end = box.selectionEnd) {
+    if (text === box.value.slice(start, end)) return;
+    box.setSelectionRange(start, end);
+    document.execCommand(text ? "insertText" : "delete", false, text);
+  }
+
+  const before = () => box.value.slice(0, box.selectionStart);
+
+  /** Indents or outdents the lines that the selection touches. @param {boolean} left */
+  function shift(left) {
+    const { value, selectionStart, selectionEnd } = box;
+    const start = selectionStart - lastLine(before()).length;
+    const end = `${value}\n`.indexOf("\n", Math.max(selectionStart, selectionEnd - 1));
+    const lines = shifted(value.slice(start, end), left);
+    type(lines, start, end);
+    const newEnd = Math.max(start, selectionEnd + box.value.length - value.length);
+    box.setSelectionRange(selectionStart === selectionEnd ? newEnd : start, newEnd);
+  }
+
+  /** @param {boolean} left */
+  function tab(left) {
+    if (left || box.selectionStart !== box.selectionEnd) shift(left);
+    else if (/[\p{L}\d_.]$/u.test(before())) completer.open(true);
+    else type("\t");
+  }
+
+  // Tab edits once the reader works in the box. Before that, and after Escape, it moves on.
   let working = false;
   box.onpointerdown = () => (working = true);
   box.onblur = () => (working = false);
-  box.oninput = () => {
+  box.onkeydown = (event) => {
+    const { key, shiftKey, ctrlKey, metaKey } = event;
+    if (event.isComposing || event.altKey) return;
+    if (completer.takes(event)) return event.preventDefault();
+    if (key === "Escape") working = false;
+    if (key === "Enter" && (shiftKey || ctrlKey || metaKey)) on.run();
+    else if (key === "Enter") type("\n" + marginAfter(before()));
+    else if (key === "Tab" && working && !ctrlKey) tab(shiftKey);
+    else if (key === " " && ctrlKey) completer.open(true);
+    else return;
+    event.preventDefault();
+  };
+  // A phone's keyboard names no character until it is in the text.
+  box.oninput = (event) => {
     working = true;
     mirror();
     box.scrollTo(0, 0); // it scrolled before the code beneath had grown
     on.changed();
+    const typed = /** @type {InputEvent} */ (event).data;
+    const line = lastLine(before());
+    const start = box.selectionStart - line.length;
+    if (typed === line.trimStart() && /^[})]$/.test(typed)) type(closingMargin(box.value.slice(0, start)) + typed, start);
+    if (typed === "." && endsInSelector(before())) completer.open(false);
   };
-  box.onkeydown = (event) => {
-    const before = box.value.slice(0, box.selectionStart);
-    const line = before.slice(before.lastIndexOf("\n") + 1);
-    if (event.key === "Escape") working = false;
-    if (event.isComposing || event.altKey) return;
-    if (event.key === "Enter" && (event.shiftKey || event.ctrlKey || event.metaKey)) on.run();
-    else if (event.key === "Enter") type("\n" + line.match(/^[\t ]*/) + (/[{(]$/.test(line) ? "\t" : ""));
-    else if (event.key === "Tab" && working && !event.shiftKey && !event.ctrlKey && box.selectionStart === box.selectionEnd) type("\t");
-    else return;
-    event.preventDefault();
-  };
+
   return {
     root,
     box,
@@ -67,8 +94,7 @@ export function newEditor(pre, on) {
     /** Replaces the text as if the reader had. @param {string} source */
     retype(source) {
       box.focus();
-      box.select();
-      type(source);
+      type(source, 0, box.value.length);
     },
   };
 }

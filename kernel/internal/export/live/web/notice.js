@@ -1,20 +1,21 @@
 // The line at the foot of the window: what is loading, running, out of date or wrong.
 
+import { make } from "../../../../../charts/internal/page/web/dom.js";
+import { button } from "./button.js";
 import { messageOf } from "./channel.js";
-import { button, element } from "./editor.js";
 
 /** @param {{runOutdated(): void, stop(): void}} on */
 export function newNotice(on) {
-  const text = element("span", "", { role: "status" });
-  const progress = element("progress", "", { value: 0, ariaLabel: "Loading Go" });
-  const again = button("", "live-run", on.runOutdated);
-  const stop = button("Stop", "live-run", on.stop);
-  const close = button("Close", "live-quiet", () => update({ problem: "" }));
-  const root = element("div", "live-notice", { hidden: true }, text, progress, again, stop, close);
+  const text = make("span", { role: "status" });
+  const progress = make("progress", { value: 0, ariaLabel: "Loading Go" });
+  const again = button("", "run", on.runOutdated);
+  const stop = button("Stop", "run", on.stop);
+  const close = button("Close", "quiet", () => update({ problem: "" }));
+  const root = make("div", { className: "live-notice", hidden: true }, text, progress, again, stop, close);
   document.body.append(root);
 
   const state = { loading: false, running: 0, outdated: 0, problem: "" };
-  let toldUnsaved = false;
+  let toldUnkept = false;
 
   /** @param {Partial<typeof state>} change */
   function update(change) {
@@ -34,20 +35,14 @@ export function newNotice(on) {
   }
 
   return {
-    /** @type {(running: number, outdated: number) => void} */
-    show: (running, outdated) => update({ running, outdated }),
+    show: update,
     /** @param {unknown} cause nothing, to take the last one away */
     problem: (cause) => update({ problem: messageOf(cause) }),
     /** @param {number} fraction */
     loading: (fraction) => void (progress.value = fraction),
-    /** @param {Promise<unknown>} work */
-    whileLoading(work) {
-      update({ loading: true });
-      return work.finally(() => update({ loading: false }));
-    },
-    unsaved() {
-      if (!toldUnsaved) update({ problem: "This browser will not keep your edits when you leave the page. Use “Download notebook” to keep them." });
-      toldUnsaved = true;
+    unkept() {
+      if (!toldUnkept) update({ problem: "This browser will not keep your edits when you leave the page. Use “Download notebook” to keep them." });
+      toldUnkept = true;
     },
   };
 }

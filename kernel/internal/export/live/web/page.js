@@ -1,224 +1,186 @@
-// The page's cells as a whole: their order, the queue of runs, and what is out of date.
+// The live page as a whole: the queue of runs, and what is out of date.
 
-import { Cell } from "./cell.js";
-import { button, element } from "./editor.js";
-import { download, readEdits, saveEdit } from "./edits.js";
+import { download, make } from "../../../../../charts/internal/page/web/dom.js";
+import { button } from "./button.js";
+import { Cells } from "./cells.js";
 import { newMachine } from "./machine.js";
+import { notebookText } from "./notebook.js";
 import { newNotice } from "./notice.js";
-/** @import { CellActions } from "./cell.js" */
+/** @import { Cell } from "./cell.js" */
 
 /** @type {PageData} */
 const data = JSON.parse(document.getElementById("live-data")?.textContent ?? "");
-const main = /** @type {HTMLElement} */ (document.querySelector("main"));
 
-/** @type {Cell[]} the code cells, in order */
-const cells = [];
-/** @type {Cell[]} the first of which is running */
+/** @type {Cell[]} the first of which is running, or waits for cells above it that it needs */
 const queue = [];
-/** Clears the running cell's old outputs, the first time that it is called in a run. */
-let clearOld = () => {};
+/** The text of each cell as the present run took it. @type {Map<string, string>} */
+let sources = new Map();
+/** Whether a control of the queue's first cell has moved since its run began. */
+let overtaken = false;
+/** @type {"not yet" | "begun" | "done"} */
+let loading = "not yet";
 
-const notice = newNotice({ runOutdated: () => run(...cells.filter((cell) => cell.outdated && !cell.heavy)), stop: () => stop(queue[0]) });
-const engine = newMachine(data, {
+const toRunAgain = () => cells.editable.filter((cell) => cell.outdated && !cell.heavy);
+const notice = newNotice({ runOutdated: () => run(...toRunAgain()), stop: () => stop(queue[0]) });
+
+/** Returns the cell of which the machine speaks, with its run begun. Nothing is shown of one that the reader cannot edit. @param {string} key */
+function running(key) {
+  const cell = cells.editable.find((cell) => cell.key === key);
+  cell?.begin(sources.get(key) ?? "");
+  return cell;
+}
+
+const machine = newMachine(data, {
   loading: notice.loading,
-  phase(phase) {
-    queue[0].phase = phase;
+  phase(key, phase) {
+    const cell = running(key);
+    if (cell) cell.phase = phase;
+    loading = "done";
     refresh();
   },
-  draw(index, html) {
-    clearOld();
-    queue[0].draw(index, html);
+  draw: (key, index, html) => running(key)?.draw(index, html),
+  control: (key, description) => running(key)?.coming?.controls.push(description),
+  ended(key, result, stamp) {
+    const cell = running(key);
+    if (!cell) return;
+    if (cell.end(result, stamp, overtaken && cell === queue[0])) cells.save(cell, true);
+    if (!queue.includes(cell)) cell.phase = "";
+    refresh();
   },
 });
 
 function refresh() {
-  cells.forEach((cell, i) => cell.refresh(i + 1));
-  const running = queue.length > 0 ? cells.indexOf(queue[0]) + 1 : 0;
-  notice.show(running, cells.filter((cell) => cell.outdated && !cell.heavy).length);
+  const { editable } = cells;
+  for (const cell of editable) cell.refresh();
+  const cell = editable.find((cell) => cell.coming) ?? queue[0];
+  notice.show({ loading: loading === "begun", running: cell?.number ?? 0, outdated: toRunAgain().length });
 }
 
-/** The cells as engine.Cell has them. @param {Cell[]} list @param {"source" | "original"} text */
-const described = (list, text) => list.map((cell) => ({ source: cell[text], ignored: cell.ignored && cell[text] === cell.original }));
-
-let loadBegun = false;
-
-/** Loads the compiler. If no cell has been run by then, it has it practise while the reader types. */
+/** Loads Go while the reader types. */
 async function load() {
-  if (loadBegun) return;
-  loadBegun = true;
+  if (loading !== "not yet") return;
+  loading = "begun";
   try {
-    await notice.whileLoading(engine("load"));
-    if (queue.length === 0 && !cells.some((cell) => cell.ran)) await engine("warm");
+    await machine.load();
+    loading = "done";
   } catch (error) {
-    loadBegun = false;
+    loading = "not yet";
     notice.problem(error);
   }
-}
-
-/** @type {Map<Cell, string> | undefined} the fingerprints of the report's own outputs */
-let savedPrints;
-
-/** Marks the outputs that the cells, as they now stand, might no longer give. */
-async function markOutdated() {
-  const originals = cells.filter((cell) => !cell.added);
-  savedPrints ??= await engine("fingerprints", { cells: described(originals, "original") }).then(
-    (/** @type {string[]} */ prints) => new Map(prints.map((print, i) => [originals[i], print])),
-  );
-  const now = [...cells];
-  const prints = await engine("fingerprints", { cells: described(now, "source") });
-  now.forEach((cell, i) => {
-    cell.outdated = Boolean(cell.view) && cell.outputs.length > 0 && prints[i] !== (cell.ran?.fingerprint ?? savedPrints?.get(cell));
-  });
   refresh();
 }
 
-/** @param {Cell} cell */
-function save(cell) {
-  const after = cell.added ? (cells[cells.indexOf(cell) - 1]?.key ?? "") : undefined;
-  if (!saveEdit(cell.key, cell.added || cell.source !== cell.original ? { source: cell.source, after } : undefined)) notice.unsaved();
-}
+let changes = 0;
 
-let markTimer = 0;
-
-/** @param {Cell} [cell] the one whose text has changed */
-function changed(cell) {
-  if (cell) {
-    save(cell);
-    cell.outdated = cell.outputs.length > 0 && cell.source !== (cell.ran?.source ?? cell.original);
-  }
+/** Marks the outputs that the cells might no longer give: at once where a cell's own text has changed, and the rest after a pause in the typing. */
+function changed(pause = 300) {
+  const change = ++changes;
+  for (const cell of cells.editable) cell.outdated = !cell.outputs.empty && (cell.outdated || cell.source !== cell.outputs.source);
   refresh();
-  clearTimeout(markTimer);
-  markTimer = setTimeout(() => markOutdated().catch(notice.problem), 300);
+  setTimeout(async () => {
+    const keys = change === changes && (await machine.outdated(cells.described()).catch(notice.problem));
+    if (!keys || change !== changes) return;
+    for (const cell of cells.editable) cell.outdated = !cell.outputs.empty && keys.includes(cell.key);
+    refresh();
+  }, pause);
 }
 
 /** Queues cells. The first that fails ends the queue, as in JupyterLab. @param {...Cell} more */
 async function run(...more) {
   const idle = queue.length === 0;
   for (const cell of more.filter((cell) => !queue.includes(cell))) {
-    cell.phase = "Waiting";
+    cell.phase ||= "Waiting";
     queue.push(cell);
   }
+  if (loading === "not yet") loading = "begun";
   notice.problem("");
   refresh();
   if (!idle) return;
   try {
-    while (queue.length > 0 && (await runFirst())) /** @type {Cell} */ (queue.shift()).phase = "";
-    if (queue.length > 1) notice.problem(`Cell ${cells.indexOf(queue[0]) + 1} failed, so the cells after it were not run.`);
+    while (queue.length > 0) {
+      const described = cells.described();
+      sources = new Map(described.map(({ key, source }) => [key, source]));
+      overtaken = false;
+      changes++; // an answer that is on its way knows nothing of this run
+      const result = await machine.run(described, queue[0].key);
+      if (overtaken) continue;
+      const cell = /** @type {Cell} */ (queue.shift());
+      Object.assign(cell, { phase: "", smooth: false, stopped: result === "stopped" });
+      if (result !== "failed" || queue.length === 0) continue;
+      notice.problem(`Cell ${cell.number} failed, so the cells after it were not run.`);
+      break;
+    }
+    if (loading === "begun") loading = "not yet"; // it was stopped first
+    changed(0);
   } catch (error) {
+    loading = "not yet";
     notice.problem(error);
   }
-  for (const cell of queue.splice(0)) cell.phase = "";
+  queue.length = 0;
+  for (const cell of cells.editable.filter((cell) => cell.phase)) {
+    cell.end("stopped", "stopped", false);
+    Object.assign(cell, { phase: "", smooth: false });
+  }
   refresh();
 }
 
-/** Whether the reader has stopped the running cell. */
-let stopped = false;
-
-/** Runs the first cell of the queue, and reports whether it ended well. */
-async function runFirst() {
-  const cell = queue[0];
-  stopped = false;
-  refresh();
-  load();
-  const source = cell.source;
-  const request = { cells: described(cells.slice(0, cells.indexOf(cell) + 1), "source") };
-  const fingerprint = (await engine("fingerprints", request)).at(-1);
-  if (stopped) return false;
-  clearOld = () => {
-    cell.show([]);
-    cell.ran = { source, fingerprint };
-    cell.outdated = false;
-    clearOld = () => {};
-  };
-  const shared = [...document.querySelectorAll("[data-takeaway-once]:not(:empty)")];
-  const well = await engine("run", { ...request, inPage: shared.map((each) => each.getAttribute("data-takeaway-once")) });
-  clearOld();
-  changed();
-  return well;
-}
-
-/** Stops the running cell and those that wait, or takes one that waits out of the queue. @param {Cell} cell */
+/** Takes a cell that waits out of the queue, or stops the run and all that wait. @param {Cell} cell */
 function stop(cell) {
-  const place = queue.indexOf(cell);
-  for (const waiting of place > 0 ? queue.splice(place, 1) : queue.splice(1)) waiting.phase = "";
-  if (place === 0) {
-    stopped = true;
-    engine("interrupt").catch(notice.problem);
+  const place = cell.coming ? 0 : queue.indexOf(cell);
+  for (const waiting of place > 0 ? queue.splice(place, 1) : queue.splice(1)) Object.assign(waiting, { phase: "", smooth: false });
+  if (place <= 0) {
+    overtaken = false;
+    machine.stop();
   }
   refresh();
 }
 
-/** @type {CellActions} */
-const actions = {
-  run,
-  stop,
-  changed(cell) {
-    changed(cell);
-    load();
+/** @type {Cells} */
+const cells = new Cells(
+  data,
+  {
+    stop,
+    run(cell) {
+      if (!cell.phase) cell.controls.reset();
+      run(cell);
+    },
+    rerun(cell) {
+      cell.smooth = true;
+      if (cell !== queue[0]) return run(cell);
+      if (!overtaken) machine.stop();
+      overtaken = true;
+    },
+    edited(cell) {
+      cells.save(cell);
+      load();
+      changed();
+    },
+    addBelow(key) {
+      const cell = cells.add(key);
+      refresh();
+      cell?.editor.box.focus();
+    },
+    remove(cell) {
+      if (cell.source.trim() === "" || confirm("Delete this cell and its code?")) cells.remove(cell);
+    },
+    complete: (cell, cursor) => machine.complete(cells.described(), cell.key, cursor).catch(() => ({ start: cursor, matches: [] })),
+    read: (description, typed) => machine.read(description, typed).catch((error) => ({ problem: error.message })),
   },
-  addBelow(above) {
-    const cell = add(above, `added-${Date.now().toString(36)}${Math.random().toString(36).slice(2, 6)}`);
-    cells.filter((each) => each.added).forEach(save);
-    refresh();
-    cell.view?.editor.box.focus();
-  },
-  remove(cell) {
-    if (cell.source.trim() !== "" && !confirm("Delete this cell and its code?")) return;
-    cell.show([]);
-    cell.block?.remove();
-    cells.splice(cells.indexOf(cell), 1);
-    saveEdit(cell.key);
-    cells.filter((each) => each.added).forEach(save);
-    changed();
-  },
-};
-
-/** Adds an empty cell below another, or at the end. @param {Cell | undefined} above @param {string} key */
-function add(above, key) {
-  const block = element("div", "report-block", {}, element("div", "report-cell"));
-  Object.assign(block.dataset, { id: key, type: "code", tags: "" });
-  if (above?.block) above.block.after(block);
-  else main.append(block);
-  const cell = new Cell({ key, added: true }, "", block, actions);
-  cells.splice(above?.block ? cells.indexOf(above) + 1 : cells.length, 0, cell);
-  return cell;
-}
-
-/** Puts back the reader's work. An edit of a cell that the teacher has since removed becomes a cell at the end. */
-function restore() {
-  const edits = readEdits();
-  const any = edits.size > 0;
-  for (let i = 0; i < cells.length || edits.size > 0; i++) {
-    const [key, saved] = (i < cells.length ? [...edits].find(([, { after }]) => after === cells[i].key) : [...edits][0]) ?? [];
-    if (key !== undefined && saved) {
-      edits.delete(key);
-      add(cells[i], key).restore(saved.source);
-    }
-    const own = cells[i].view && edits.get(cells[i].key);
-    if (own) {
-      edits.delete(cells[i].key);
-      cells[i].restore(own.source);
-      cells[i].outdated = cells[i].outputs.length > 0;
-    }
-  }
-  if (any) changed();
-}
+  notice.unkept,
+);
 
 function resetPage() {
   if (!confirm("Forget all your edits on this page, and the cells that you added?")) return;
-  for (const key of readEdits().keys()) saveEdit(key);
+  cells.removeEdits();
   location.reload();
 }
 
-data.notebook.cells.forEach(({ cell_type, source }, i) => {
-  if (cell_type !== "code") return;
-  const block = /** @type {HTMLElement | null} */ (document.querySelector(`.report-block[data-number="${data.cells[i].number}"]`));
-  cells.push(new Cell(data.cells[i], source.join("").replace(/\r\n?/g, "\n").trimEnd(), block, actions));
-});
-if (cells.some((cell) => cell.view)) {
-  const hint = element("span", "live-status", { textContent: "You can change the Go on this page, and run it." });
-  const buttons = [button("Download notebook", "live-quiet", () => download(data, cells)), button("Reset page", "live-quiet", resetPage)];
-  main.before(element("div", "live-bar live-top", {}, hint, ...buttons));
+if (document.querySelector(".live-bar")) {
+  const hint = make("span", { className: "live-status" }, "You can change the Go on this page, and run it.");
+  const save = () => download(data.file, "application/x-ipynb+json", notebookText(data.notebook, cells.entries));
+  const buttons = [button("Download notebook", "quiet", save), button("Reset page", "quiet", resetPage)];
+  document.querySelector("main")?.before(make("div", { className: "live-bar live-top" }, hint, ...buttons));
 }
-restore();
+cells.follow(changed);
+if (cells.editable.some((cell) => cell.source !== cell.original)) changed();
 refresh();
