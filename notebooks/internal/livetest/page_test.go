@@ -27,6 +27,8 @@ func sample(t testing.TB) string {
 	return notebook(t, "sample",
 		prose("# A sample"),
 		prose("A note for the teacher.", "remove-cell"),
+		prose("Choose Restart in the menu.", "notebook-only"),
+		prose("Change the numbers.", "notebook-only", "live"),
 		code("const base = 10\n%%\nfmt.Println(\"hidden statement\"[:0])", "remove-cell"),
 		code("func double(n int) int { return 2 * n }"),
 		code("%%\nfmt.Println(double(base))"),
@@ -36,10 +38,11 @@ func sample(t testing.TB) string {
 }
 
 func TestPage(t *testing.T) {
-	out := export(t, sample(t))
+	out := export(t, sample(t), whatIf(t))
 	report := filepath.Join(out, "sample.html")
 	for name, test := range map[string]func(*testing.T, string){
 		"editing": testEditing, "cells": testCells, "without the folder": testWithoutTheFolder, "Firefox": testFirefox,
+		"typing": testTyping, "two tabs": testTwoTabs, "controls": testControls, "stopping": testStopping,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -65,6 +68,10 @@ func testEditing(t *testing.T, report string) {
 	cells := cellsOf(page)
 	if got := cells[usesIt].outputs(); got != "20" || len(page.Requests()) > 0 {
 		t.Errorf("as it opens, the page shows %q and has asked for %q", got, page.Requests())
+	}
+
+	if text := page.Text(); !strings.Contains(text, "Change the numbers.") || strings.Contains(text, "in the menu") {
+		t.Errorf("of the text for those who can run cells, the page shows\n%s", text)
 	}
 
 	// An edit marks only what depends on it, and one click mends that.
@@ -107,7 +114,7 @@ func testEditing(t *testing.T, report string) {
 	cells[usesIt].MustWait(`() => this.dataset.state === "outdated"`)
 
 	sources, text := download(t, page)
-	if !slices.Equal(sources[2:7], want) || sources[1] != "const base = 10" {
+	if !slices.Equal(sources[1:9], append([]string{"Choose Restart in the menu.", "Change the numbers.", "const base = 10"}, want...)) {
 		t.Errorf("the notebook holds %q", sources)
 	}
 	if text += page.MustHTML(); strings.Contains(text, "for the teacher") || strings.Contains(text, "hidden statement") {
