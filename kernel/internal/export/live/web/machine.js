@@ -69,15 +69,23 @@ export function newMachine(data, listener) {
 
   async function boot() {
     // The workers' script is the one part that is not gzipped.
-    const worker = new Worker(URL.createObjectURL(new Blob([await part(data.worker)], { type: "text/javascript" })));
+    const address = URL.createObjectURL(new Blob([await part(data.worker)], { type: "text/javascript" }));
+    /** @type {Map<number, Worker>} */
+    const workers = new Map();
     const death = deferred();
-    death.promise.catch(() => worker.terminate());
+    death.promise.catch(() => workers.forEach((worker) => worker.terminate()));
     const died = () => death.reject(new Error("Go stopped working in this page, perhaps for want of memory. Run the cell again."));
-    worker.onerror = died;
-    worker.postMessage({ engine: data.engine });
-    const call = connect(worker, {
+    /** @param {number} id */
+    const start = (id) => void workers.set(id, Object.assign(new Worker(address), { onerror: died }));
+    start(0);
+    const kernel = /** @type {Worker} */ (workers.get(0));
+    kernel.postMessage({ engine: data.engine });
+    const call = connect(kernel, {
       ...listener,
       died,
+      start,
+      begin: (id, port, module) => workers.get(id)?.postMessage({ port, module }, [port]),
+      end: (id) => (workers.get(id)?.terminate(), workers.delete(id)),
       part: (name) => part(name).catch((error) => (death.reject(error), deferred().promise)),
       shared: () => [...document.querySelectorAll("[data-takeaway-once]:not(:empty)")].map((each) => each.getAttribute("data-takeaway-once")),
     });

@@ -1,10 +1,10 @@
-// The script of every worker. The page starts one for the kernel, which starts another for each run of the compiler, the linker or a cell.
+// The script of every worker. There is one for the kernel, and a new one for each run of the compiler, the linker or a cell.
 
 import { newHost } from "../../../host/browser/web/host.js";
 import { runProcess } from "../../../host/browser/web/process.js";
 import { connect } from "./channel.js";
 
-self.onmessage = ({ data }) => (data.command ? runProcess(data) : serve(data.engine));
+self.onmessage = ({ data }) => (data.port ? runProcess(data.port, data.module) : serve(data.engine));
 
 /** Starts the Go in worker/main.go, which lives as long as this worker. @param {string} engine its part */
 async function serve(engine) {
@@ -27,7 +27,17 @@ async function serve(engine) {
     return new Uint8Array(await new Response(stream).arrayBuffer());
   }
 
-  globalThis.takeawayHost = newHost(unpack);
+  // In a page from disk, a worker may not start another.
+  let workers = 0;
+  function newWorker() {
+    const [id, { port1, port2 }] = [++workers, new MessageChannel()];
+    page("start", id);
+    /** @param {WebAssembly.Module} [module] */
+    const begin = (module) => postMessage({ name: "begin", args: [id, port2, module] }, { transfer: [port2] });
+    return { port: port1, begin, end: () => void page("end", id) };
+  }
+
+  globalThis.takeawayHost = newHost(unpack, newWorker);
   globalThis.takeawayPage = page;
   const go = Object.assign(new Go(), { env: { GOGC: "200" }, exit: () => void page("died") });
   const started = takeawayHost.moduleOf(engine).then(async (module) => void go.run(await WebAssembly.instantiate(module, go.importObject)));

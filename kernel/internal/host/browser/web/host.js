@@ -24,8 +24,11 @@ function remembered(cache, key, make) {
   return value;
 }
 
-/** @param {(part: string) => Promise<Bytes>} read */
-export function newHost(read) {
+/**
+ * @param {(part: string) => Promise<Bytes>} read
+ * @param {() => {port: MessagePort, begin(module?: WebAssembly.Module): void, end(): void}} newWorker starts one, in which begin calls runProcess
+ */
+export function newHost(read, newWorker) {
   /** @type {Map<string, Promise<Bytes>>} */
   const archives = new Map();
   /** @type {Map<string, Promise<WebAssembly.Module>>} */
@@ -50,30 +53,29 @@ export function newHost(read) {
   }
 
   // A worker takes a while to start, so the next one always waits.
-  let spare = new Worker(location.href);
+  let spare = newWorker();
 
-  /** Starts a process. Its writes wait here until they are taken, so that a flood comes in few pieces. @param {Start} start */
-  function spawn(start) {
-    const worker = spare;
-    spare = new Worker(location.href);
+  /** Starts a process. Its writes wait here until they are taken, so that a flood comes in few pieces. @param {Start} start @param {WebAssembly.Module} [module] */
+  function spawn(start, module) {
+    const { port, begin, end } = spare;
+    begin(module);
+    spare = newWorker();
     /** @type {(Event & {pieces: Bytes[]})[]} */
     const events = [];
     let wake = () => {};
     /** @param {Event} event */
     function happened(event) {
-      if (event.exit) worker.terminate();
+      if (event.exit) port.close(), end();
       if (event.exit || events.at(-1)?.stream !== event.stream) events.push({ ...event, pieces: [] });
       if (event.bytes) events.at(-1)?.pieces.push(event.bytes);
       wake();
     }
-    const stop = () => happened({ exit: { status: 2 } });
-    worker.onmessage = ({ data }) => happened(data);
-    worker.onerror = (error) => (error.preventDefault(), happened({ exit: { status: 2, limit: "memory" } }));
-    worker.postMessage(start, start.lent);
+    port.onmessage = ({ data }) => happened(data);
+    port.postMessage(start, start.lent);
     return {
-      stop,
+      stop: () => happened({ exit: { status: 2 } }),
       /** @param {Bytes} bytes */
-      reply: (bytes) => worker.postMessage(bytes),
+      reply: (bytes) => port.postMessage(bytes),
       async take() {
         if (events.length === 0) await new Promise((woken) => (wake = () => woken(null)));
         return events.splice(0).map(({ pieces, ...event }) => {
@@ -91,7 +93,7 @@ export function newHost(read) {
    * @param {Bytes} input
    */
   async function runTool(command, input) {
-    const [program] = await Promise.all([moduleOf(command.program), ...command.archives.map(mount)]);
+    const [module] = await Promise.all([moduleOf(command.program), ...command.archives.map(mount)]);
     const fixed = new Map([
       [`/${command.args.at(-1)}`, inode({ bytes: input })],
       ["/importcfg", inode({ bytes: new TextEncoder().encode(command.config) })],
@@ -102,7 +104,7 @@ export function newHost(read) {
       fixed.set(archiveFolder + part, file);
       if (command.links && archives.delete(part)) lent.push(file.bytes.buffer);
     }
-    const tool = spawn({ command, program, files: new Map(), fixed, lent });
+    const tool = spawn({ command, files: new Map(), fixed, lent }, module);
     for (let output = ""; ; ) {
       for (const { bytes, exit, changes, lent } of await tool.take()) {
         output += new TextDecoder().decode(bytes);

@@ -16,7 +16,7 @@ import { inode, mountFiles } from "./files.js";
 /**
  * @typedef {object} Start The first message to a process. Each later one is bytes for its reply pipe.
  * @property {Command} command
- * @property {WebAssembly.Module | Uint8Array<ArrayBuffer>} program
+ * @property {Uint8Array<ArrayBuffer>} [program] unless it comes as a module
  * @property {import("./files.js").Files} files
  * @property {import("./files.js").Files} fixed files that it only reads
  * @property {ArrayBuffer[]} lent those of their bytes that go back with its end
@@ -27,12 +27,15 @@ const reserve = 256 << 20;
 
 /**
  * Each write of the program's goes out at once, since one that computes gives no later chance to send it.
- * @param {Start} start
+ * @param {MessagePort} port
+ * @param {WebAssembly.Module} [module] which cannot pass through a port in a page from disk
  */
-export async function runProcess({ command, program, files, fixed, lent }) {
+export async function runProcess(port, module) {
+  /** @type {Start} */
+  const { command, program, files, fixed, lent } = await new Promise((started) => (port.onmessage = ({ data }) => started(data)));
   let ended = false;
   /** @type {(event: object, transfer?: ArrayBuffer[]) => unknown} */
-  const send = (event, transfer) => ended || postMessage(event, { transfer });
+  const send = (event, transfer) => ended || port.postMessage(event, { transfer });
   /** @param {Exit} exit */
   const end = (exit) => {
     if (ended) return;
@@ -55,7 +58,7 @@ export async function runProcess({ command, program, files, fixed, lent }) {
   const replies = [];
   /** Set while the program waits for a reply. @type {(() => void) | undefined} */
   let deliver;
-  self.onmessage = ({ data }) => (replies.push(...data), deliver?.());
+  port.onmessage = ({ data }) => (replies.push(...data), deliver?.());
   const replyPipe = inode({
     read(into, done) {
       deliver = () => {
@@ -99,7 +102,7 @@ export async function runProcess({ command, program, files, fixed, lent }) {
       end({ status: 2, limit: "memory" });
       throw new Error("out of memory");
     };
-    const instance = await WebAssembly.instantiate(program instanceof Uint8Array ? await WebAssembly.compile(program) : program, go.importObject);
+    const instance = await WebAssembly.instantiate(module ?? (await WebAssembly.compile(program ?? new Uint8Array())), go.importObject);
     const memory = /** @type {WebAssembly.Memory} */ (instance.exports.mem);
     memory.grow(reserve >> 16);
     setInterval(wakeIfStuck, 100);
