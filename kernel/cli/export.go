@@ -39,6 +39,8 @@ HTML file that needs no network, with an index page. Python is not needed.`,
 				return errors.New("--key writes a page; the notebook itself is its own key")
 			case o.Live && o.Format != export.HTML:
 				return errors.New("--live is for HTML")
+			case len(o.Include) > 0 && !o.Live:
+				return errors.New("--include is for --live; no other report runs its cells")
 			case o.Live && o.HideCode:
 				return errors.New("--live lets the reader edit the code that --hide-code leaves out; choose one")
 			case o.Timeout < 0:
@@ -68,6 +70,7 @@ HTML file that needs no network, with an index page. Python is not needed.`,
 	flags.StringVar(&o.KeyTo, "key-to", "", "with --student, write the key too, from the same run, into the folder `DIR`")
 	flags.BoolVar(&o.ExercisesOnly, "exercises-only", false, "leave the lesson out of the worksheet or key")
 	flags.BoolVar(&o.Live, "live", false, "let readers edit and run the cells, in the browser")
+	flags.StringArrayVar(&o.Include, "include", nil, "with --live, give readers this data `FILE`, folder or pattern, from the notebook's folder")
 	flags.BoolVar(&o.Still, "still", false, "with --to notebook, replace each figure by a picture of it")
 	flags.BoolVar(&o.HideCode, "hide-code", false, "leave all code out of the reports")
 	flags.BoolVar(&o.NoExecute, "no-execute", false, "run nothing, and use the saved outputs")

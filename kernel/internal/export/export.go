@@ -36,15 +36,16 @@ const (
 
 // Options are the export command's flags, and what it works with.
 type Options struct {
-	Output        string // a folder
-	OutputNamed   bool   // the user chose it, so a notebook in it may be replaced by its result
-	Format        string // HTML, Notebook or PDF
-	Student       bool   // write the worksheet
-	Key           bool   // write the worksheet's key
-	KeyTo         string // with Student, the folder for its key
-	ExercisesOnly bool   // leave the lesson out of the worksheet
-	Live          bool   // let the reader run cells
-	Still         bool   // replace figures by pictures
+	Output        string   // a folder
+	OutputNamed   bool     // the user chose it, so a notebook in it may be replaced by its result
+	Format        string   // HTML, Notebook or PDF
+	Student       bool     // write the worksheet
+	Key           bool     // write the worksheet's key
+	KeyTo         string   // with Student, the folder for its key
+	ExercisesOnly bool     // leave the lesson out of the worksheet
+	Live          bool     // let the reader run cells
+	Include       []string // with Live, the data files that readers get
+	Still         bool     // replace figures by pictures
 	HideCode      bool
 	NoExecute     bool
 	AllowErrors   bool
@@ -91,7 +92,7 @@ func Run(ctx context.Context, inputs []Input, o Options) error {
 		return cache, cache.Ensure(ctx, o.Log)
 	})
 	if o.Live {
-		e.live = &live.Folder{Output: o.Output, Session: o.Session, Log: e.log}
+		e.live = &live.Folder{Output: o.Output, Session: o.Session, Include: o.Include, Log: e.log}
 	}
 	if o.KeyTo != "" {
 		keys := *e

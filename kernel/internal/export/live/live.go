@@ -64,7 +64,7 @@ func (f *Folder) Add(ctx context.Context, s *session.Session, notebook *ipynb.No
 		return err
 	}
 	b := &builder{Folder: f, ctx: ctx, tools: tools.(native.Tools).Toolchain, notebook: notebook, warn: warn, page: page{Parts: map[string]int64{}}}
-	for _, add := range []func() error{b.addTools, b.addEngine, b.addPackages, b.addECharts} {
+	for _, add := range []func() error{b.addData, b.addTools, b.addEngine, b.addPackages, b.addECharts} {
 		if err := add(); err != nil {
 			return err
 		}

@@ -95,7 +95,7 @@ export function newHost(read, newWorker) {
   async function runTool(command, input) {
     const [module] = await Promise.all([moduleOf(command.program), ...command.archives.map(mount)]);
     const fixed = new Map([
-      [`/${command.args.at(-1)}`, inode({ bytes: input })],
+      [path.resolve(`/${command.args.at(-1)}`), inode({ bytes: input })],
       ["/importcfg", inode({ bytes: new TextEncoder().encode(command.config) })],
     ]);
     const lent = [];
