@@ -39,12 +39,9 @@ export class Outputs {
     if (output.querySelector(".report-error")) this.#box.before(output);
   }
 
-  /** Waits until the figures are drawn. One that is off the screen may never be, and is not waited for long. */
+  /** Waits until the figures are drawn, but not for long: one in a closed fold never is. */
   async drawn() {
-    for (let frames = 0; frames < 20 && !document.hidden; frames++) {
-      if (!this.root.querySelector(".takeaway[data-kind]:not([data-state=ready], [data-state=failed])")) return;
-      await new Promise(requestAnimationFrame);
-    }
+    for (let frames = 0; frames < 20 && this.root.querySelector('.takeaway[data-state="loading"]'); frames++) await new Promise(requestAnimationFrame);
   }
 
   remove() {

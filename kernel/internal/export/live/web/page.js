@@ -73,7 +73,7 @@ async function load() {
 let changes = 0;
 
 /** Marks the outputs that the cells might no longer give: at once where a cell's own text has changed, and the rest after a pause in the typing. */
-function changed(pause = 300) {
+function changed() {
   const change = ++changes;
   for (const cell of cells.editable) cell.outdated = !cell.outputs.empty && (cell.outdated || cell.source !== cell.outputs.source);
   refresh();
@@ -82,7 +82,7 @@ function changed(pause = 300) {
     if (!keys || change !== changes) return;
     for (const cell of cells.editable) cell.outdated = !cell.outputs.empty && keys.includes(cell.key);
     refresh();
-  }, pause);
+  }, 300);
 }
 
 /** Queues cells. The first that fails ends the queue, as in JupyterLab. @param {...Cell} more */
@@ -111,7 +111,7 @@ async function run(...more) {
       break;
     }
     if (loading === "begun") loading = "not yet"; // it was stopped first
-    changed(0);
+    changed();
   } catch (error) {
     loading = "not yet";
     notice.problem(error);
