@@ -129,9 +129,7 @@ func testEditing(t *testing.T, report string) {
 		t.Errorf("after a reset and a deletion, the cells hold %q and %q", cells[declares].source(), cells[3].source())
 	}
 
-	reloaded := page.MustWaitNavigation()
-	confirm(page, func() { page.MustElementR("button", "Reset page").MustClick() })
-	reloaded()
+	page.PressAndReload("Reset page")
 	if n := len(cellsOf(page)); n != encodes+1 {
 		t.Errorf("the page that was reset has %d cells", n)
 	}
@@ -140,18 +138,18 @@ func testEditing(t *testing.T, report string) {
 // download returns the sources of the cells in the notebook that the page gives, and its whole text.
 func download(t *testing.T, page *rig.Page) (sources []string, text string) {
 	t.Helper()
-	text = page.MustEval(`() => new Promise(done => {
-		HTMLAnchorElement.prototype.click = function () { done(fetch(this.href).then(r => r.text())) };
-		[...document.querySelectorAll("button")].find(b => b.textContent === "Download notebook").click();
-	})`).Str()
+	file, err := os.ReadFile(page.Download("Download notebook"))
+	if err != nil {
+		t.Fatal(err)
+	}
 	var saved struct{ Cells []struct{ Source []string } }
-	if err := json.Unmarshal([]byte(text), &saved); err != nil {
+	if err := json.Unmarshal(file, &saved); err != nil {
 		t.Fatal(err)
 	}
 	for _, c := range saved.Cells {
 		sources = append(sources, strings.Join(c.Source, ""))
 	}
-	return sources, text
+	return sources, string(file)
 }
 
 func testWithoutTheFolder(t *testing.T, report string) {

@@ -23,8 +23,7 @@ func wantSources(t *testing.T, page *rig.Page, want ...string) {
 
 func testTwoTabs(t *testing.T, report string) {
 	one := rig.Open(t, report)
-	other := &rig.Page{Page: one.Browser().MustPage(one.MustInfo().URL)}
-	other.MustElement(".live-top")
+	other := one.SecondTab()
 	original, below := cellsOf(one)[declares].source(), cellsOf(one)[usesIt].source()
 
 	cellsOf(one)[declares].edit("// edited").addBelow().edit("// second")
@@ -34,7 +33,8 @@ func testTwoTabs(t *testing.T, report string) {
 	confirm(one, func() { cellsOf(one)[1].press("Delete cell") })
 	wantSources(t, other, "// edited", "// second", below)
 
-	confirm(one, func() { one.MustEval(`() => document.querySelector("[data-action=forget]").click()`) })
+	one.MustActivate()
+	one.PressAndReload("Forget my answers")
 	for _, page := range []*rig.Page{one, other} {
 		rig.Eventually(t, "the code to be forgotten", func() bool { // while the page loads again
 			boxes, err := page.Eval(`() => [...document.querySelectorAll("textarea")].slice(0, 2).map(box => box.value).join()`)
