@@ -44,7 +44,9 @@ fmt.Println(who, wythoff.Partner(pile), share, shout, note)`),
 func testControls(t *testing.T, report string) {
 	page := rig.Open(t, filepath.Join(filepath.Dir(report), "whatif.html"))
 	c := cellsOf(page)[controlled]
-	field := func(label string) *rod.Element { return c.MustElementR("label", "^"+label).MustElement("input, select") }
+	field := func(label string) *rod.Element {
+		return c.MustElementR("label", "^"+label).MustElement("input, select")
+	}
 	enter := func(label, text string) { field(label).MustSelectAllText().MustInput(text).MustType(input.Enter) }
 	shows := func(text string) {
 		t.Helper()
