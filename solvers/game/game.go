@@ -42,9 +42,11 @@ type Game[P comparable] struct {
 	values solved[P]
 }
 
-// solved holds what the searches have found. The kernel knows this type by name, and empties a
-// kept one when its rules are redefined.
+// solved holds what the searches have found.
 type solved[P comparable] map[P]value
+
+// ForgetCached marks the type as a cache. A notebook's kernel calls it when a kept game's rules are redefined.
+func (s solved[P]) ForgetCached() { clear(s) }
 
 // rules lists the positions one move away. It is no func, so that a sum need not be a closure,
 // which a notebook could not keep from one cell to the next.

@@ -6,8 +6,9 @@
 // (merge.go), and each pointer is written as a block and an offset (encode.go). Restoring
 // allocates the blocks anew (decode.go), so interior pointers, cycles, shared maps and slices of
 // one array all come back as they were. Variables that share memory form a group, and each group
-// has one image. Funcs (funcs.go) and a library's own pointers (sentinels.go) travel by name.
-// Whatever has no meaning in another process is refused (special.go).
+// has one image. Funcs (funcs.go), a library's own pointers (sentinels.go) and open files (files.go)
+// travel by name. Whatever has no meaning in another process is refused (special.go). What a cell does
+// to the libraries is kept too (settings.go).
 //
 // The package uses only the standard library, and little of it: cells wait for it to be linked.
 package carry
@@ -48,8 +49,6 @@ type Program struct {
 	Needed []Var
 	// Sharing are kept variables that the cell cannot name but may change through shared memory.
 	Sharing []Var
-	// Watched names the restored variables of which the kernel wants to know whether they change.
-	Watched []string
 	// Edited names those whose types or funcs were redefined since they were saved.
 	Edited []string
 	// Exported are libraries' variables, named "path.Name".
@@ -64,18 +63,21 @@ type Program struct {
 	Code []any
 	// Local are the names of types declared inside functions.
 	Local []string
+	// Patience is how long the program waits for the goroutines that it started while it recorded.
+	Patience time.Duration
 }
 
 // The state of this process. Dir is read before any code of the cell can change the environment.
 var (
-	dir     = os.Getenv(DirVariable)
-	mutex   sync.Mutex
-	current *process
-	failed  bool
+	dir            = os.Getenv(DirVariable)
+	firstFolder, _ = os.Getwd()
+	mutex          sync.Mutex
+	current        *process
+	failed         bool
 )
 
-// Restore fills the program's kept variables. If it cannot, it reports why and ends the program.
-func Restore(program Program) {
+// Start comes before any other call.
+func Start(program Program) {
 	// A cell that starts its own executable again must not overwrite this run's files.
 	os.Unsetenv(DirVariable)
 	if dir == "" {
@@ -83,11 +85,11 @@ func Restore(program Program) {
 		os.Exit(1)
 	}
 	current = newProcess(program, dir)
-	Reload(nil)
 }
 
-// Reload gives the named variables, or all if names is nil, their saved values.
-func Reload(names []string) {
+// Restore gives the named variables their saved values, unless they are seen to have them still. If it
+// cannot, it reports why and ends the program.
+func Restore(names ...string) {
 	defer pauseCollector()()
 	if !current.restore(names) {
 		current.report.write(dir)
@@ -96,13 +98,18 @@ func Reload(names []string) {
 }
 
 // Define makes a variable a kept one, in place of any other of the same name. Its type is spelled
-// as in Report.Defined, or left empty for reflection to spell. A variable that a var declaration
-// has just computed is watched.
-func Define(name string, pointer any, spelling string, declared bool) {
+// as in Report.Defined, or left empty for reflection to spell. Of a watched one, the report says
+// what it was at this moment, and whether the cell changed it afterwards.
+func Define(name string, pointer any, spelling string, watched bool) {
 	mutex.Lock()
 	defer mutex.Unlock()
-	current.keep(Var{name, pointer}, declared)
-	current.report.Defined[name] = cmp.Or(spelling, current.types.key(reflect.TypeOf(pointer).Elem()))
+	current.define(Var{name, pointer}, spelling, watched)
+}
+
+// Assign is Define for a variable that is about to be given a new value, and may not have been restored.
+func Assign[T any](name string, pointer *T, spelling string) *T {
+	Define(name, pointer, spelling, false)
+	return pointer
 }
 
 // Save saves all kept variables. It is deferred by main, and does nothing during a panic.
@@ -111,13 +118,19 @@ func Save() {
 	if caller, _, _, _ := runtime.Caller(1); runtime.FuncForPC(caller).Name() == "runtime.gopanic" {
 		return
 	}
-	mutex.Lock()
-	defer mutex.Unlock()
+	save(current.program.Patience)
+}
+
+func save(patience time.Duration) {
 	if failed {
 		return
 	}
-	if runtime.NumGoroutine() > 1 {
-		time.Sleep(time.Millisecond) // for those that are about to end, and to release their locks
+	places := current.await(max(patience, time.Millisecond)) // for those that are about to release their locks
+	mutex.Lock()
+	defer mutex.Unlock()
+	if current.baseline != nil {
+		current.report.Goroutines = places
+		current.record(false)
 	}
 	if current.crowded = runtime.NumGoroutine() > 1; current.crowded {
 		// On one processor the others mostly stand still. One that is caught in the middle of
@@ -133,7 +146,7 @@ func Save() {
 func Exit(exit func(int)) func(int) {
 	return func(code int) {
 		if code == 0 && current != nil {
-			Save()
+			save(0)
 		}
 		exit(code)
 	}

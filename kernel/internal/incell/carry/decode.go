@@ -15,7 +15,6 @@ type decoder struct {
 	types    []reflect.Type // found on first need
 	nodes    []savedNode
 	contents []byte
-	edited   bool // see Program.Edited
 
 	queue  []*savedNode
 	maps   []pendingMap
@@ -46,6 +45,11 @@ func (d *decoder) reach(id int) unsafe.Pointer {
 	switch {
 	case n.kind == hashMap:
 		n.start = reflect.MakeMapWithSize(t, (&reader{d.contents[n.place:]}).number()).UnsafePointer()
+	case n.kind == channel:
+		n.start = reflect.MakeChan(reflect.ChanOf(reflect.BothDir, t.Elem()), (&reader{d.contents[n.place:]}).number()).UnsafePointer()
+	case n.kind == openFile:
+		n.start = d.process.reopen((&reader{d.contents[n.place:]}).plain(reflect.TypeFor[savedFile]()).Interface().(savedFile))
+		return n.start
 	case n.start == nil:
 		n.start = allocate(t, n.count)
 	}
@@ -61,10 +65,26 @@ func (d *decoder) fill(n *savedNode) {
 		return
 	}
 	d.data = d.contents[n.place:]
-	if n.kind != hashMap {
+	switch n.kind {
+	case hashMap:
+		d.entries(n, t)
+	case channel:
+		c, item := mapAt(reflect.ChanOf(reflect.BothDir, t.Elem()), n.start), reflect.New(t.Elem())
+		d.number() // its capacity
+		for range d.below(c.Cap() + 1) {
+			item.Elem().SetZero()
+			d.values(item.UnsafePointer(), layoutOf(t.Elem()), 1)
+			c.TrySend(item.Elem())
+		}
+		if d.number() != 0 {
+			c.Close()
+		}
+	default:
 		d.values(n.start, l, n.count)
-		return
 	}
+}
+
+func (d *decoder) entries(n *savedNode, t reflect.Type) {
 	count := d.number()
 	key, elem := layoutOf(t.Key()), layoutOf(t.Elem())
 	keys := reflect.MakeSlice(reflect.SliceOf(t.Key()), count, count)
@@ -94,15 +114,14 @@ func (d *decoder) step(p unsafe.Pointer, s *step) {
 	case stepBytes, stepLock:
 		copy(bytesAt(p, s.size), d.raw(s.size))
 	case stepString:
-		if n := d.below(sharedText + len(d.Texts)); n < sharedText {
+		if n := d.below(sharedText + len(d.Spans)); n < sharedText {
 			*(*string)(p) = string(d.raw(n))
 		} else {
-			*(*string)(p) = d.Texts[n-sharedText]
+			span := d.Spans[n-sharedText]
+			*(*string)(p) = d.Texts[span.Text][span.From:span.To]
 		}
-	case stepPointer, stepMap:
-		if *(*unsafe.Pointer)(p) = d.reference(); d.edited && isSolved(s.typ) {
-			*(*unsafe.Pointer)(p) = nil
-		}
+	case stepPointer, stepObject:
+		*(*unsafe.Pointer)(p) = d.reference()
 	case stepSlice:
 		*(*sliceHeader)(p) = sliceHeader{d.reference(), d.number(), d.number()}
 	case stepInterface:

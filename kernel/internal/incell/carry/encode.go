@@ -1,7 +1,9 @@
 package carry
 
 import (
+	"cmp"
 	"reflect"
+	"slices"
 	"strings"
 	"unsafe"
 )
@@ -24,8 +26,10 @@ type encoder struct {
 	graph   *graph
 	typeIDs map[reflect.Type]int
 	textIDs map[textKey]int
+	texts   []string // the long strings, by their numbers
 	links   map[Link]bool
-	cost    int // of what lies outside data: the long strings, the bulk blocks and the objects themselves
+	opens   int
+	cost    int // of what lies outside data: the bulk blocks and the objects themselves
 }
 
 func newEncoder(g *graph) *encoder {
@@ -47,17 +51,31 @@ func (e *encoder) typeID(t reflect.Type) int {
 	return id
 }
 
-func (e *encoder) checkSize() {
-	if e.cost+len(e.data) > e.graph.process.limit {
-		e.graph.process.refuseSize()
+func (e *encoder) checkSize() { e.graph.requireWithin(e.cost + len(e.data)) }
+
+func (e *encoder) node(n *node) {
+	switch n.kind {
+	case hashMap:
+		e.entries(n)
+	case channel:
+		c := *(*channelHeader)(n.start)
+		e.number(c.capacity)
+		e.number(c.length)
+		for i := range c.length {
+			e.values(c.item(i), layoutOf(n.layout.typ.Elem()), 1)
+		}
+		e.number(int(c.closed))
+	case openFile:
+		file := e.graph.process.describeFile(n.start)
+		if e.plain(reflect.ValueOf(file)); file.Path != "" {
+			e.opens++
+		}
+	default:
+		e.values(n.start, n.layout, n.count)
 	}
 }
 
-func (e *encoder) node(n *node) {
-	if n.kind != hashMap {
-		e.values(n.start, n.layout, n.count)
-		return
-	}
+func (e *encoder) entries(n *node) {
 	m := mapAt(n.layout.typ, n.start)
 	key, elem := layoutOf(m.Type().Key()), layoutOf(m.Type().Elem())
 	left := m.Len()
@@ -95,7 +113,7 @@ func (e *encoder) step(p unsafe.Pointer, s *step) {
 		target := *(*unsafe.Pointer)(p)
 		if name := e.graph.process.sentinels.name(target, s.typ); name != "" {
 			if !strings.Contains(name, " ") { // as those of errors and zones do
-				e.links[Link{Field: "Exported", Name: name}] = true
+				e.links[Link{Field: "Exported", Name: strings.TrimPrefix(name, "&")}] = true
 			}
 			e.number(tagSentinel)
 			e.text(name)
@@ -109,8 +127,8 @@ func (e *encoder) step(p unsafe.Pointer, s *step) {
 		e.reference(block, slice.data, l, count*slice.cap)
 		e.number(slice.len)
 		e.number(slice.cap)
-	case stepMap:
-		e.reference(hashMap, *(*unsafe.Pointer)(p), layoutOf(s.typ), 1)
+	case stepObject:
+		e.reference(s.object, *(*unsafe.Pointer)(p), layoutOf(s.typ), 1)
 	case stepInterface:
 		e.dynamic(dynamic(p, s))
 	case stepFunc:
@@ -137,11 +155,29 @@ func (e *encoder) string(s string) {
 	key := textKey{unsafe.StringData(s), len(s)}
 	id, ok := e.textIDs[key]
 	if !ok {
-		id, e.Texts = len(e.Texts), append(e.Texts, s)
+		id, e.texts = len(e.texts), append(e.texts, s)
 		e.textIDs[key] = id
-		e.cost += len(s)
 	}
 	e.number(sharedText + id)
+}
+
+// mergeTexts writes the memory of long strings that overlap, as the parts of one string do, only once.
+func (e *encoder) mergeTexts() {
+	address := func(s string) uintptr { return uintptr(unsafe.Pointer(unsafe.StringData(s))) }
+	slices.SortFunc(e.texts, func(a, b string) int { return cmp.Compare(address(a), address(b)) })
+	e.Spans = make([]span, len(e.texts))
+	for _, s := range e.texts {
+		if last := len(e.Texts) - 1; last < 0 || address(s) >= address(e.Texts[last])+uintptr(len(e.Texts[last])) {
+			e.Texts = append(e.Texts, s[:1])
+		}
+		whole := &e.Texts[len(e.Texts)-1]
+		from := int(address(s) - address(*whole))
+		if more := from + len(s) - len(*whole); more > 0 {
+			*whole, e.cost = unsafe.String(unsafe.StringData(*whole), from+len(s)), e.cost+more
+		}
+		e.Spans[e.textIDs[textKey{unsafe.StringData(s), len(s)}]] = span{len(e.Texts) - 1, from, from + len(s)}
+	}
+	e.checkSize()
 }
 
 func (e *encoder) reference(kind regionKind, target unsafe.Pointer, l *layout, count int) {
@@ -164,11 +200,17 @@ func (e *encoder) function(f unsafe.Pointer, s *step) {
 		return
 	}
 	name, receiver := e.graph.process.funcs.identify(f, s)
+	l := Link{Field: "Funcs", Name: name.name}
+	if name.receiver != nil {
+		l = Link{"Methods", e.graph.process.types.key(name.receiver), name.name}
+	}
+	if libraryMethod(name.name) != "" {
+		l = Link{Field: "Code", Name: name.name}
+	}
+	e.links[l] = true
 	if e.text(name.name); !e.optionalType(name.receiver) {
-		e.links[Link{Field: "Funcs", Name: name.name}] = true
 		return
 	}
-	e.links[Link{"Methods", e.graph.process.types.key(name.receiver), name.name}] = true
 	e.values(receiver, layoutOf(name.receiver), 1)
 }
 

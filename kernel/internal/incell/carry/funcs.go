@@ -10,7 +10,8 @@ import (
 // A func value points to the address of its code, and then to whatever it has captured. Two kinds
 // can be carried. A declared function captures nothing, and travels by name. A method value x.M
 // captures only x, and travels as x and the name M. The kernel turns the notebook's own func
-// literals into method values (see package keep), so they are of the second kind.
+// literals into method values (see package keep), so they are of the second kind. One that a library
+// has taken is known by the name of its code.
 
 // A Func is a declared function, or an instance of a generic one.
 type Func struct {
@@ -71,6 +72,11 @@ func (x *funcIndex) identify(f unsafe.Pointer, s *step) (funcName, unsafe.Pointe
 	name, known := x.names[code]
 	if !known {
 		name.name = functionAt(code).Name()
+		if receiver := libraryMethod(name.name); receiver != "" && strings.HasSuffix(name.name, "-fm") {
+			if found := x.types.withKey(receiver); len(found) == 1 {
+				name.receiver = found[0]
+			}
+		}
 		x.names[code] = name
 	}
 	switch text := name.name; {
@@ -80,7 +86,7 @@ func (x *funcIndex) identify(f unsafe.Pointer, s *step) (funcName, unsafe.Pointe
 		// A literal in generic code is bound through an interface, which alone knows the type arguments.
 		receiver := *(*error)(unsafe.Add(f, wordSize))
 		return funcName{reflect.TypeOf(receiver).Elem(), LiteralMethod}, errorHeader(receiver).data
-	case x.values[text] == nil && !isDeclared(text):
+	case x.values[text] == nil && !isDeclared(text) && (libraryMethod(text) == "" || strings.HasSuffix(text, "-fm")):
 		s.refuse(UnknownFunc, "a closure that cannot be made again")
 	}
 	return name, nil
@@ -91,6 +97,17 @@ func (x *funcIndex) identify(f unsafe.Pointer, s *step) (funcName, unsafe.Pointe
 func isDeclared(name string) bool {
 	base := name[strings.LastIndexByte(name, '/')+1:]
 	return strings.Count(base, ".") == 1 && !strings.ContainsAny(base, "[-") && name != "reflect.makeFuncStub" && name != "reflect.methodValueCall"
+}
+
+// libraryMethod returns the receiver's type, if the runtime's name for some code is that of a library's
+// method on a pointer: path.(*T).M as a method expression, or path.(*T).M-fm as a method value.
+func libraryMethod(name string) (receiver string) {
+	path, rest, _ := strings.Cut(name, ".(*")
+	typ, method, ok := strings.Cut(rest, ").")
+	if !ok || path == "main" || strings.ContainsAny(typ+strings.TrimSuffix(method, "-fm"), ".[-") {
+		return ""
+	}
+	return "*" + path + "." + typ
 }
 
 // function returns the func value, of type t, that has a name.
@@ -111,7 +128,12 @@ func (x *funcIndex) function(name string, t reflect.Type) unsafe.Pointer {
 // method returns the method value, of type t, for the receiver at p.
 func (x *funcIndex) method(name funcName, p unsafe.Pointer, t reflect.Type) unsafe.Pointer {
 	bind := x.binds[name]
-	if bind == nil {
+	if bind == nil && libraryMethod(name.name) != "" {
+		return unsafe.Pointer(&struct {
+			code     uintptr
+			receiver unsafe.Pointer
+		}{*(*uintptr)(x.function(name.name, t)), *(*unsafe.Pointer)(p)})
+	} else if bind == nil {
 		refuse(Outdated, "holds the method %s, which is no longer declared", name.name)
 	}
 	return asFunc(bind(reflect.NewAt(name.receiver, p).Interface()), t, name.name)
@@ -137,7 +159,7 @@ func functionAt(address uintptr) *runtime.Func {
 // linkedFunctions finds the end of the executable's code, and walks back from function to function.
 func linkedFunctions() map[string]uintptr {
 	linked, address := map[string]uintptr{}, codeOf(codeOf)
-	for step := uintptr(1 << 26); step > 0; step /= 2 {
+	for step := uintptr(1) << (4*wordSize + 10); step > 0; step /= 2 {
 		if runtime.FuncForPC(address+step) != nil {
 			address += step
 		}

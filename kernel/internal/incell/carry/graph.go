@@ -8,6 +8,7 @@ import (
 // A graph is the memory that some variables reach.
 type graph struct {
 	process *process
+	limit   int
 
 	roots       []root
 	regionTable        // also the queue of what is still to be scanned
@@ -73,25 +74,40 @@ func (g *graph) reach(kind regionKind, start unsafe.Pointer, l *layout, count in
 		}
 	}
 	g.charge(objectCost)
-	if count*l.size > g.process.limit {
-		g.process.refuseSize()
-	}
+	g.requireWithin(count * l.size)
 	g.push(r)
 }
 
 // charge ends the scan of a huge value early. It never counts a byte twice, so it leaves out
 // blocks, which may overlap; the exact size is known once they are merged.
 func (g *graph) charge(size int) {
-	if g.cost += size; g.cost > g.process.limit {
-		g.process.refuseSize()
-	}
+	g.cost += size
+	g.requireWithin(g.cost)
 }
 
 func (g *graph) scanRegion(r region) {
-	if r.kind != hashMap {
+	switch r.kind {
+	case hashMap:
+		g.scanMap(r)
+	case channel:
+		c, item := (*channelHeader)(r.start), layoutOf(r.layout.typ.Elem())
+		if c.timer != nil {
+			refuse(Transient, "holds a timer's channel")
+		} else if c.receivers[0] != nil || c.senders[0] != nil {
+			refuse(InUse, "holds a channel on which a goroutine still waited")
+		}
+		g.charge(c.capacity * item.size)
+		for i := range c.length {
+			g.scan(c.item(i), item, 1)
+		}
+	case openFile:
+		g.process.describeFile(r.start)
+	default:
 		g.scan(r.start, r.layout, r.fresh)
-		return
 	}
+}
+
+func (g *graph) scanMap(r region) {
 	m := mapAt(r.layout.typ, r.start)
 	key, elem := layoutOf(m.Type().Key()), layoutOf(m.Type().Elem())
 	g.charge(m.Len() * (key.size + elem.size))
@@ -132,14 +148,16 @@ func (g *graph) scanStep(p unsafe.Pointer, s *step) {
 		if target := *(*unsafe.Pointer)(p); target != nil && g.process.sentinels.name(target, s.typ) == "" {
 			l, count := s.target()
 			g.reach(block, target, l, count)
+		} else if g.process.sentinels.spoilt[target] {
+			s.refuse(Transient, "a library's own object that was changed")
 		}
 	case stepSlice:
 		slice := *(*sliceHeader)(p)
 		l, count := s.target()
 		g.reach(block, slice.data, l, count*slice.cap)
-	case stepMap:
-		if m := *(*unsafe.Pointer)(p); m != nil {
-			g.reach(hashMap, m, layoutOf(s.typ), 1)
+	case stepObject:
+		if object := *(*unsafe.Pointer)(p); object != nil {
+			g.reach(s.object, object, layoutOf(s.typ), 1)
 		}
 	case stepInterface:
 		t, value := dynamic(p, s)

@@ -22,7 +22,7 @@ const (
 	stepString
 	stepPointer
 	stepSlice
-	stepMap
+	stepObject // a map, a channel or an open file
 	stepInterface
 	stepFunc
 	stepRepeat  // the elements of an array
@@ -39,8 +39,9 @@ type step struct {
 	offset int
 	size   int
 	typ    reflect.Type
-	opaque Refusal // for stepOpaque and stepLock, what it is
-	field  string  // the innermost field that holds it, for messages
+	object regionKind // for stepObject, which
+	opaque Refusal    // for stepOpaque and stepLock, what it is
+	field  string     // the innermost field that holds it, for messages
 
 	// The target of a pointer, or an element of a slice or array, is count values of layout elem.
 	elem  *layout
@@ -112,7 +113,9 @@ func (l *layout) add(t reflect.Type, offset, depth int, field string) {
 	case reflect.Slice:
 		s.kind = stepSlice
 	case reflect.Map:
-		s.kind = stepMap
+		s.kind, s.object = stepObject, hashMap
+	case reflect.Chan:
+		s.kind, s.object = stepObject, channel
 	case reflect.Interface:
 		s.kind = stepInterface
 	case reflect.Func:

@@ -25,6 +25,21 @@ type interfaceHeader struct{ table, data unsafe.Pointer }
 
 func headerOf(value any) interfaceHeader { return *(*interfaceHeader)(unsafe.Pointer(&value)) }
 
+// A channelHeader is the start of the runtime's channel. Nothing else shows its contents and leaves them there.
+type channelHeader struct {
+	length, capacity   int
+	buffer             unsafe.Pointer
+	itemSize           uint16
+	closed             uint32
+	timer, _           unsafe.Pointer
+	_, first           int
+	receivers, senders [2]unsafe.Pointer
+}
+
+func (c *channelHeader) item(i int) unsafe.Pointer {
+	return unsafe.Add(c.buffer, (c.first+i)%c.capacity*int(c.itemSize))
+}
+
 // nowhere is where non-nil pointers to nothing point.
 var nowhere = unsafe.Pointer(new(struct{}))
 

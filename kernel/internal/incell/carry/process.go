@@ -1,7 +1,9 @@
 package carry
 
 import (
+	"cmp"
 	"hash/maphash"
+	"os"
 	"reflect"
 	"slices"
 	"unsafe"
@@ -16,49 +18,94 @@ type process struct {
 	types     *typeIndex
 	funcs     *funcIndex
 	sentinels *sentinels
-	chunks    map[chunkKey]string // the files of the restored chunks
-	digests   map[string]uint64   // of the watched variables, before the cell's statements
-	crowded   bool                // the cell has ended, and left goroutines running
+	chunks    map[chunkKey]string       // the files of the restored chunks
+	paths     map[unsafe.Pointer]string // of the restored open files
+	digests   map[string]watch          // of the variables as they were restored or declared
+	baseline  *baseline                 // nil unless settings are being recorded
+	changes   int                       // the number of the latest change to a setting
+	foreign   map[string]bool           // the goroutines that started while nothing was recorded
+	crowded   bool                      // the cell has ended, and left goroutines running
 	report    Report
 }
 
+// A watch is a digest, and the limit within which it was taken.
+type watch struct {
+	digest uint64
+	limit  int
+}
+
+// glanceLimit is the size up to which it costs nothing to see whether a variable has changed.
+const glanceLimit = 64 << 10
+
 func newProcess(program Program, dir string) *process {
-	p := &process{program: program, dir: dir, limit: Limit, types: newTypeIndex(program), chunks: map[chunkKey]string{}, digests: map[string]uint64{}}
+	p := &process{program: program, dir: dir, limit: Limit, types: newTypeIndex(program), chunks: map[chunkKey]string{}}
+	p.paths, p.digests, p.foreign = map[unsafe.Pointer]string{}, map[string]watch{}, map[string]bool{}
 	p.funcs, p.sentinels = newFuncIndex(program, p.types), newSentinels(p)
-	p.report.Refused, p.report.Defined = map[string]Refusal{}, map[string]string{}
+	p.report.Refused, p.report.Defined, p.report.Previews = map[string]Refusal{}, map[string]string{}, map[string]string{}
 	return p
 }
 
-// keep adds a variable to those to be saved, in place of any of the same name.
-func (p *process) keep(v Var, watched bool) {
+func (p *process) define(v Var, spelling string, watched bool) {
+	p.report.Defined[v.Name] = cmp.Or(spelling, p.types.key(valueOf(v).Type()))
+	if !watched {
+		p.keep(v, 0)
+	} else if writes := p.keep(v, p.limit); p.digests[v.Name].digest == 0 {
+		p.report.Unfit = append(p.report.Unfit, v.Name)
+	} else if writes {
+		p.report.Writing = append(p.report.Writing, v.Name)
+	}
+}
+
+// keep adds a variable to those to be saved, in place of any of the same name, and takes its digest
+// within a limit. It reports whether that met a file which is open for writing.
+func (p *process) keep(v Var, limit int) (writes bool) {
 	p.vars = append(slices.DeleteFunc(p.vars, func(old Var) bool { return old.Name == v.Name }), v)
 	delete(p.report.Refused, v.Name)
-	delete(p.digests, v.Name)
-	if watched {
-		p.digests[v.Name] = p.digest(v)
+	if delete(p.digests, v.Name); limit > 0 {
+		w := watch{limit: limit}
+		w.digest, writes = p.digest(v, limit)
+		p.digests[v.Name] = w
 	}
+	return writes
+}
+
+// isUnchanged reports whether a variable is seen to be as it was restored or declared.
+func (p *process) isUnchanged(v Var) bool {
+	w := p.digests[v.Name]
+	if w.digest == 0 {
+		return false
+	}
+	now, _ := p.digest(v, w.limit)
+	return now == w.digest
 }
 
 var seed = maphash.MakeSeed()
 
-// digest sums up all the memory that a variable reaches, or is 0 if the variable would be refused.
-// Addresses count as they are, so it tells of a change only within one process.
-func (p *process) digest(v Var) (sum uint64) {
-	g := &graph{process: p}
+// digest sums up all the memory that a variable reaches, or is 0 if the variable would be refused
+// under the limit. Addresses count as they are, so it tells of a change only within one process.
+func (p *process) digest(v Var, limit int) (sum uint64, writes bool) {
+	g := &graph{process: p, limit: limit}
 	if g.add(v).Cause != 0 {
-		return 0
+		return 0, false
 	}
 	hash := func(start unsafe.Pointer, size int) uint64 { return maphash.Bytes(seed, bytesAt(start, size)) }
 	for _, r := range g.regions {
-		if t := r.layout.typ; r.kind == hashMap {
+		switch t := r.layout.typ; r.kind {
+		case hashMap:
 			entries(mapAt(t, r.start), func(key, elem unsafe.Pointer) {
 				sum += (hash(key, int(t.Key().Size())) | 1) * (hash(elem, int(t.Elem().Size())) + 1)
 			})
-		} else {
-			sum += hash(r.start, r.count*r.layout.size) * (uint64(uintptr(r.start)) | 1)
+		case channel:
+			c := (*channelHeader)(r.start)
+			sum += hash(r.start, int(unsafe.Sizeof(*c))) * (hash(c.buffer, c.capacity*int(c.itemSize)) | 1)
+		case openFile:
+			file := p.describeFile(r.start)
+			sum, writes = sum+maphash.Comparable(seed, file), writes || file.Flag != os.O_RDONLY
+		default:
+			sum += hash(r.start, r.fresh*r.layout.size) * (uint64(uintptr(r.start)) | 1)
 		}
 	}
-	return sum | 1
+	return sum | 1, writes
 }
 
 // These are no methods, or the compiler would write wrappers for reflect.Value in every cell.

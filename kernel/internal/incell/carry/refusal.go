@@ -15,12 +15,12 @@ type Refusal struct {
 type Cause int
 
 const (
-	Transient   Cause = iota + 1 // a channel, or anything else that means something only in its process
-	OpenFile                     // or a connection
+	Transient   Cause = iota + 1 // a timer, or anything else that means something only in its process
+	Connection                   // or a pipe
+	LostFile                     // an open file that is no longer where it was
 	Table                        // a sync.Map or sync.Pool, whose contents reflection cannot reach
 	UnknownFunc                  // a func whose code or captured variables cannot be told
-	HeldLock                     // by a goroutine that ends with its cell
-	Racing                       // a goroutine changed it during the save
+	InUse                        // by a goroutine that ends with its cell
 	TooLarge
 	LocalType  // declared inside a function
 	HiddenType // the variable's own type is one that no cell can name
@@ -63,7 +63,7 @@ func requireRead(err error) {
 
 func requireUnchanged(ok bool) {
 	if !ok {
-		refuse(Racing, "was changed by a goroutine while it was being saved")
+		refuse(InUse, "was changed by a goroutine while it was being saved")
 	}
 }
 

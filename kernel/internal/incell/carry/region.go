@@ -10,7 +10,9 @@ type regionKind uint8
 const (
 	block   regionKind = iota // values that pointers and slices may point into
 	box                       // what an interface holds; it never changes, and nothing points into it
-	hashMap                   // a map
+	hashMap                   // this and those below are objects of the runtime's, known by their address alone
+	channel
+	openFile
 )
 
 // A region is what one reference reaches: count values from start on.
@@ -29,12 +31,12 @@ type region struct {
 // n suffixes of an array are scanned in time n, not n².
 type regionKey struct {
 	end    uintptr
-	layout *layout // nil for a map, which may be reached under several types
+	layout *layout // nil for a map or a channel, which may be reached under several types
 	kind   regionKind
 }
 
 func keyOf(kind regionKind, start unsafe.Pointer, l *layout, count int) regionKey {
-	if kind == hashMap {
+	if kind >= hashMap {
 		return regionKey{uintptr(start), nil, kind}
 	}
 	return regionKey{uintptr(start) + uintptr(count*l.size), l, kind}

@@ -14,13 +14,19 @@ const (
 
 // A Report is what a program tells the kernel about its kept variables.
 type Report struct {
-	Ending  Ending
-	Detail  string
-	Groups  []Group            // the images written
-	Defined map[string]string  // the types of the variables that the cell made, with packages as import paths
-	Refused map[string]Refusal // why a variable was not restored or not saved
-	Unfit   []string           // the declared variables that would have been refused as soon as they were computed
-	Changed []string           // the watched variables that the cell changed
+	Ending    Ending
+	Detail    string
+	Groups    []Group            // the images written
+	Defined   map[string]string  // the types of the variables that the cell made, with packages as import paths
+	Refused   map[string]Refusal // why a variable was not restored or not saved
+	Previews  map[string]string  // the start of each saved value
+	Unchanged []string           // the variables that are seen to be as they were restored or declared
+	Unfit     []string           // the watched variables that would have been refused as soon as they were computed
+	Writing   []string           // those that held a file open for writing
+
+	Folder     string   // the working folder, if the cell changed it
+	Env        []string // its changes to the environment, in order: NAME=VALUE, or NAME for one that it unset
+	Goroutines []string // the places, as LABEL:LINE, of its goroutines that were still alive
 }
 
 // An Ending says how far a program got.
@@ -40,11 +46,12 @@ type Group struct {
 	Chunks []string // the further files that the image needs
 	Names  []string
 	Links  []Link
+	Opens  int // how many files it opens again
 }
 
 // A Link is something that the restoring program must mention in a field of its Program.
 type Link struct {
-	Field  string // Types, Funcs, Methods or Exported
+	Field  string // Types, Funcs, Methods, Exported or Code
 	Name   string // spelled as in Report.Defined; for a method, its receiver's type
 	Method string
 }

@@ -7,8 +7,8 @@ import (
 	"unsafe"
 )
 
-// restore fills the kept variables that share an image with the named ones, or all if names is nil.
-// It reports whether it could fill all that are needed.
+// restore fills the named variables and those that share an image with them, unless all in that image
+// are unchanged. It reports whether it could fill all that are needed.
 func (p *process) restore(names []string) bool {
 	var files map[string]string
 	attempt(func() { files, _ = readFile[map[string]string](filepath.Join(p.dir, requestFile)) }) // without it, no image will open
@@ -16,7 +16,8 @@ func (p *process) restore(names []string) bool {
 	for len(all) > 0 {
 		file := files[all[0].Name]
 		elsewhere := func(v Var) bool { return files[v.Name] != file }
-		if names == nil || slices.ContainsFunc(names, func(name string) bool { return files[name] == file }) {
+		stale := func(v Var) bool { return !elsewhere(v) && slices.Contains(names, v.Name) && !p.isUnchanged(v) }
+		if slices.ContainsFunc(all, stale) {
 			p.restoreGroup(file, slices.DeleteFunc(slices.Clone(all), elsewhere))
 		}
 		all = slices.DeleteFunc(all, func(v Var) bool { return !elsewhere(v) })
@@ -31,7 +32,6 @@ func (p *process) restoreGroup(file string, vars []Var) {
 		failing := 0
 		refusal := attempt(func() {
 			d := openImage(p, file)
-			d.edited = slices.Contains(p.program.Edited, vars[0].Name)
 			for failing = range vars {
 				d.bind(vars[failing])
 			}
@@ -42,11 +42,14 @@ func (p *process) restoreGroup(file string, vars []Var) {
 				for i := range pending.keys.Len() {
 					pending.m.SetMapIndex(pending.keys.Index(i), pending.elems.Index(i))
 				}
+				if c, ok := pending.m.Interface().(cache); ok && slices.Contains(p.program.Edited, vars[0].Name) {
+					c.ForgetCached()
+				}
 			}
 		})
 		if refusal.Cause == 0 {
 			for _, v := range vars {
-				p.keep(v, slices.Contains(p.program.Watched, v.Name))
+				p.keep(v, glanceLimit)
 			}
 			return
 		}
@@ -54,6 +57,10 @@ func (p *process) restoreGroup(file string, vars []Var) {
 		vars = slices.Delete(vars, failing, failing+1)
 	}
 }
+
+// A cache is a map type whose entries would mislead once a func that its variable holds, or anything
+// that such a func uses, is redefined.
+type cache interface{ ForgetCached() }
 
 type savedNode struct {
 	start   unsafe.Pointer // nil until it is allocated

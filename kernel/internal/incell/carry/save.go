@@ -12,10 +12,13 @@ import (
 // flat blocks are in further files (chunks.go).
 type index struct {
 	Types  []savedType
-	Texts  []string // the long strings
+	Texts  []string // the memory of the long strings
+	Spans  []span   // the long strings themselves
 	Chunks []string
 	Vars   map[string]savedVar
 }
+
+type span struct{ Text, From, To int }
 
 type savedVar struct {
 	Type savedType
@@ -26,15 +29,13 @@ type savedVar struct {
 func (p *process) save() {
 	defer pauseCollector()()
 	p.sentinels.static = nil // the cell may have defined more variables since it was filled
-	g := &graph{process: p}
+	g := &graph{process: p, limit: p.limit}
 	for _, v := range p.vars {
 		if refusal := g.add(v); refusal.Cause != 0 {
 			p.report.Refused[v.Name] = refusal
 		}
-		if digest, watched := p.digests[v.Name]; watched && digest == 0 {
-			p.report.Unfit = append(p.report.Unfit, v.Name)
-		} else if watched && digest != p.digest(v) {
-			p.report.Changed = append(p.report.Changed, v.Name)
+		if p.isUnchanged(v) {
+			p.report.Unchanged = append(p.report.Unchanged, v.Name)
 		}
 	}
 	g.merge()
@@ -68,11 +69,18 @@ func (p *process) save() {
 			}
 		}
 	}
+	for _, r := range g.roots {
+		small, _ := p.digest(r.Var, glanceLimit)
+		p.report.Previews[r.Name] = preview(valueOf(r.Var), small != 0)
+	}
 	p.report.Ending = Saved
 }
 
-func (p *process) refuseSize() {
-	refuse(TooLarge, "is larger than the limit of %d MiB", p.limit>>20)
+// requireWithin refuses a size above the graph's limit.
+func (g *graph) requireWithin(size int) {
+	if size > g.limit {
+		refuse(TooLarge, "is larger than the limit of %d MiB", g.limit>>20)
+	}
 }
 
 // saveGroup writes one image.
@@ -81,10 +89,8 @@ func (p *process) saveGroup(g *graph, roots []root, nodes []*node) {
 	e.cost = len(nodes) * objectCost
 	total := e.cost
 	for _, n := range nodes {
-		if total += n.size(); total > p.limit {
-			p.refuseSize()
-		}
-		if n.clash {
+		total += n.size()
+		if g.requireWithin(total); n.clash {
 			refuse(Transient, "holds memory that unsafe code views under two different types")
 		}
 	}
@@ -110,6 +116,7 @@ func (p *process) saveGroup(g *graph, roots []root, nodes []*node) {
 		}
 	}
 	table.number(len(e.data))
+	e.mergeTexts()
 	if len(bulk) > 0 {
 		e.Chunks = append(e.Chunks, p.writeFile(bulk...))
 	}
@@ -123,7 +130,7 @@ func (p *process) saveGroup(g *graph, roots []root, nodes []*node) {
 		names, e.Vars[r.Name] = append(names, r.Name), saved
 	}
 	file := p.writeFile(encodePlain(e.index), table.data, e.data)
-	p.report.Groups = append(p.report.Groups, Group{file, e.Chunks, names, slices.Collect(maps.Keys(e.links))})
+	p.report.Groups = append(p.report.Groups, Group{file, e.Chunks, names, slices.Collect(maps.Keys(e.links)), e.opens})
 }
 
 func (p *process) writeFile(pieces ...[]byte) string {

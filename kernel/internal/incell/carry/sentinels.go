@@ -34,6 +34,8 @@ type sentinels struct {
 	names   map[unsafe.Pointer]sentinel // with no name for a zone or static error that has none
 	byName  map[string]unsafe.Pointer
 	static  map[*string]bool
+	places  []Var                   // the exported variables, and under "*name" the objects that they point to
+	spoilt  map[unsafe.Pointer]bool // those objects that have changed, and cannot be saved
 }
 
 type sentinel struct {
@@ -43,6 +45,13 @@ type sentinel struct {
 
 func newSentinels(p *process) *sentinels {
 	s := &sentinels{process: p, names: map[unsafe.Pointer]sentinel{}, byName: map[string]unsafe.Pointer{}}
+	s.spoilt = map[unsafe.Pointer]bool{}
+	for _, v := range p.program.Exported {
+		if !strings.HasSuffix(v.Name, "()") { // as log.Default(), which is no variable
+			s.register("&"+v.Name, addressOf(v), reflect.TypeOf(v.Pointer))
+			s.places = append(s.places, v)
+		}
+	}
 	for _, v := range slices.Concat(p.program.Exported, fixedSentinels) {
 		value := valueOf(v)
 		if value.Kind() == reflect.Interface {
@@ -50,6 +59,10 @@ func newSentinels(p *process) *sentinels {
 		}
 		if value.Kind() == reflect.Pointer && !value.IsNil() && value.Type().Elem().Size() > 0 && value.Type() != plainErrorType {
 			s.register(v.Name, value.UnsafePointer(), value.Type())
+			// The fixed ones fill themselves in, and package flag hears of each flag in every cell.
+			if v.Name != "flag.CommandLine" && !slices.ContainsFunc(fixedSentinels, func(fixed Var) bool { return fixed.Name == v.Name }) {
+				s.places = append(s.places, Var{"*" + v.Name, value.Interface()})
+			}
 		}
 	}
 	return s

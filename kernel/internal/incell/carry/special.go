@@ -1,6 +1,7 @@
 package carry
 
 import (
+	"os"
 	"reflect"
 	"strings"
 	"time"
@@ -8,19 +9,17 @@ import (
 )
 
 var (
-	openFile = Refusal{OpenFile, "an open file or connection"}
-	heldLock = Refusal{HeldLock, "a lock that a goroutine still held"}
+	connection = Refusal{Connection, "an open connection"}
+	heldLock   = Refusal{InUse, "a lock that a goroutine still held"}
 )
 
 // opaqueTypes are the library types whose meaning lies outside the memory that they point to.
 var opaqueTypes = map[string]Refusal{
-	"os.File":            openFile,
-	"os.file":            openFile,
-	"os.Root":            openFile,
-	"internal/poll.FD":   openFile,
+	"os.Root":            {Connection, "an open folder"},
+	"internal/poll.FD":   connection,
 	"sync.Mutex":         heldLock,
 	"sync.RWMutex":       heldLock,
-	"sync.WaitGroup":     {HeldLock, "a sync.WaitGroup that still waited for a goroutine"},
+	"sync.WaitGroup":     {InUse, "a sync.WaitGroup that still waited for a goroutine"},
 	"sync.Map":           {Table, "a sync.Map"},
 	"sync.Pool":          {Table, "a sync.Pool"},
 	"os.Process":         {Transient, "a process"},
@@ -39,7 +38,7 @@ var timeType = reflect.TypeFor[time.Time]()
 func (l *layout) addSpecial(s step, depth int) bool {
 	name := baseName(s.typ)
 	switch s.opaque = opaque(s.typ); {
-	case s.opaque.Cause == HeldLock:
+	case s.opaque.Cause == InUse:
 		s.kind = stepLock
 	case s.opaque.Cause != 0:
 		s.kind = stepOpaque
@@ -59,6 +58,8 @@ func (l *layout) addSpecial(s step, depth int) bool {
 		l.append(s)
 		l.add(location.Type, s.offset+s.size, depth+1, s.field)
 		return true
+	case s.typ == reflect.TypeFor[os.File]().Field(0).Type:
+		s.kind, s.object = stepObject, openFile
 	case s.typ.Kind() == reflect.Pointer && baseName(s.typ.Elem()) == "reflect.rtype":
 		s.kind = stepType
 	default:
@@ -71,8 +72,6 @@ func (l *layout) addSpecial(s step, depth int) bool {
 // opaque says what a t is, if only its zero value can be carried.
 func opaque(t reflect.Type) Refusal {
 	switch t.Kind() {
-	case reflect.Chan:
-		return Refusal{Transient, "a channel"}
 	case reflect.UnsafePointer:
 		return Refusal{Transient, "an unsafe.Pointer"}
 	case reflect.Pointer:
@@ -85,11 +84,6 @@ func opaque(t reflect.Type) Refusal {
 		}
 	}
 	return opaqueTypes[baseName(t)]
-}
-
-// isSolved reports whether t holds a game's solved positions, which would mislead it under new rules.
-func isSolved(t reflect.Type) bool {
-	return t.Kind() == reflect.Map && baseName(t) == "github.com/takeaway/takeaway/solvers/game.solved"
 }
 
 // baseName returns a named type's path and name, without type arguments.

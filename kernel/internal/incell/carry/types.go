@@ -48,7 +48,7 @@ func (x *typeIndex) index(byKey map[string][]reflect.Type, t reflect.Type) {
 // parts returns the types of the values that a t holds or points to.
 func parts(t reflect.Type) []reflect.Type {
 	switch t.Kind() {
-	case reflect.Pointer, reflect.Slice, reflect.Array:
+	case reflect.Pointer, reflect.Slice, reflect.Array, reflect.Chan:
 		return []reflect.Type{t.Elem()}
 	case reflect.Map:
 		return []reflect.Type{t.Key(), t.Elem()}
@@ -88,6 +88,8 @@ func (x *typeIndex) spell(t reflect.Type) string {
 		return "[" + strconv.Itoa(t.Len()) + "]" + x.key(t.Elem())
 	case reflect.Map:
 		return "map[" + x.key(t.Key()) + "]" + x.key(t.Elem())
+	case reflect.Chan:
+		return t.ChanDir().String() + " (" + x.key(t.Elem()) + ")"
 	case reflect.Struct:
 		fields := make([]string, t.NumField())
 		for i := range fields {
@@ -113,7 +115,7 @@ func (x *typeIndex) spell(t reflect.Type) string {
 		}
 		return strings.TrimSuffix("func("+strings.Join(in, ", ")+") ("+strings.Join(out, ", ")+")", " ()")
 	}
-	// That leaves channels and interfaces, whose parts no image mentions.
+	// That leaves interfaces, whose parts no image mentions.
 	// String gives package names, not paths, so a key that has any is made unfit to be Go source.
 	return strings.ReplaceAll(t.String(), ".", "·")
 }
@@ -147,19 +149,24 @@ func (x *typeIndex) describe(t reflect.Type) savedType {
 	return savedType{x.key(t), int(uint(digest.Sum64()) >> 1)}
 }
 
+// withKey returns this program's types that have a key.
+func (x *typeIndex) withKey(key string) []reflect.Type {
+	if declared := x.declared[key]; len(declared) > 0 {
+		return declared
+	}
+	if x.linked == nil {
+		x.linked = map[string][]reflect.Type{}
+		for _, t := range linkedTypes() {
+			x.index(x.linked, t)
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(x.linked[key]), x.isLocal)
+}
+
 // find returns this program's type with the key and shape of a saved one.
 func (x *typeIndex) find(saved savedType) reflect.Type {
 	key := saved.Key
-	candidates := x.declared[key]
-	if len(candidates) == 0 {
-		if x.linked == nil {
-			x.linked = map[string][]reflect.Type{}
-			for _, t := range linkedTypes() {
-				x.index(x.linked, t)
-			}
-		}
-		candidates = slices.DeleteFunc(slices.Clone(x.linked[key]), x.isLocal)
-	}
+	candidates := x.withKey(key)
 	if len(candidates) == 0 && !isLiteral(key) {
 		refuse(Outdated, "holds a value of type %s, which this cell's program does not have", key)
 	}
