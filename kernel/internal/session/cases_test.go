@@ -79,8 +79,9 @@ func (b *book) does(source string, want map[string][]string) {
 func TestCases(t *testing.T) {
 	for _, file := range testdata(t, "*.json") {
 		var cases []struct {
-			ID    string
-			Cells []struct {
+			ID        string
+			OrRefused string `json:"or_refused"` // the case may instead end in an error with this text
+			Cells     []struct {
 				Code   string
 				Expect struct {
 					Status      string
@@ -96,7 +97,9 @@ func TestCases(t *testing.T) {
 		for _, c := range cases {
 			runNotebook(t, strings.TrimSuffix(filepath.Base(file), ".json")+"/"+c.ID, func(b *book) {
 				for _, cell := range c.Cells {
-					b.run(cell.Code)
+					if b.run(cell.Code); b.err != nil && c.OrRefused != "" && strings.Contains(b.text(), c.OrRefused) {
+						return
+					}
 					want := cell.Expect
 					if (want.Status == "ok") != (b.err == nil) || want.Stdout != nil && *want.Stdout != b.stdout() || !holds(b.text(), want.Contains, want.NotContains) {
 						wanted, _ := json.Marshal(want)

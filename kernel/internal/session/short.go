@@ -85,9 +85,10 @@ func (x *execution) runPlan(ctx context.Context, plan *keep.Plan, path string) e
 // remember makes memory what the cell leaves, given how its program ended, and returns the cell's
 // error. A cell in GoNB's dialect keeps its declarations even if it fails, as on GoNB.
 func (x *execution) remember(plan *keep.Plan, ended error) error {
-	if ended == nil || !plan.Short {
+	if ended == nil || !plan.AllOrNothing() {
 		x.program, x.short.Store = plan.Program, plan.Store
 		x.note(plan.Notes...)
+		x.inherit(plan.Folder, plan.Env)
 	} else {
 		x.memory = x.before
 	}
@@ -100,15 +101,26 @@ func (x *execution) remember(plan *keep.Plan, ended error) error {
 	case errors.Is(ended, keep.ErrUnsaved):
 		x.note(fmt.Sprintf("This cell has changed nothing, since %v.", ended))
 		return nil
-	case plan.Short && (plan.Saves() || len(x.cell.Decls) > 0):
+	case plan.AllOrNothing() && (plan.Saves() || len(x.cell.Decls) > 0):
 		x.consequences = append(x.consequences, "This cell failed, so it has changed nothing: variables and declarations are as they were before it.")
-	case plan.Saves():
+	case plan.Restores():
 		x.consequences = append(x.consequences, "This cell failed, so it has changed no kept variable.")
 	}
 	if _, explained := errors.AsType[*cell.Error](ended); !explained {
 		x.forgetUnfinished(plan.Unit)
 	}
 	return x.placed(ended)
+}
+
+// inherit takes over the working folder and the environment that a cell has left.
+func (x *execution) inherit(folder string, env []string) {
+	x.settings.Dir = cmp.Or(folder, x.settings.Dir)
+	for _, entry := range env {
+		name, value, isSet := strings.Cut(entry, "=")
+		if x.settings.Setenv(name, value); !isSet {
+			x.settings.Env = x.settings.Env[:len(x.settings.Env)-1]
+		}
+	}
 }
 
 // forgetUnfinished forgets the var in whose initialiser the unit's program ended, if it did.
@@ -132,5 +144,6 @@ func (x *execution) forgetUnfinished(unit program.Unit) {
 		return
 	}
 	x.program, _ = x.program.Remove(d.Names[0])
+	x.short.Store = x.short.Remove(d.Names...)
 	x.consequences = append(x.consequences, fmt.Sprintf("var %s is forgotten, since its initialiser did not finish. To have it again, run %s again.", name, x.inWords(d.Start().Label)))
 }

@@ -14,10 +14,8 @@
 package carry
 
 import (
-	"cmp"
 	"fmt"
 	"os"
-	"reflect"
 	"runtime"
 	"runtime/debug"
 	"sync"

@@ -106,7 +106,9 @@ func recorded(name string, replaces bool, function any) any {
 		return function
 	}
 	return reflect.MakeFunc(reflect.TypeOf(function), func(arguments []reflect.Value) []reflect.Value {
-		Record(current.baseline != nil) // what came before the call comes first
+		mutex.Lock()
+		current.record(current.baseline != nil) // what came before the call comes first
+		mutex.Unlock()
 		results, change := call(reflect.ValueOf(function), arguments), []any{function}
 		for _, argument := range arguments {
 			change = append(change, argument.Interface())

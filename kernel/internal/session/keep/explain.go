@@ -11,20 +11,20 @@ import (
 
 const (
 	makeAgain  = "Run the cell that makes NAME again."
-	makeInCell = "make it in the cell that uses it, or write var NAME = …, which is computed again where it is needed."
+	makeInCell = "make it in the cell that uses it"
 )
 
 // advice says what to do about each cause of refusal. NAME is the variable's name.
 var advice = map[carry.Cause]string{
-	carry.Transient:   "That does not outlive its cell: " + makeInCell,
-	carry.Table:       "That does not outlive its cell: use a map, or " + makeInCell,
-	carry.OpenFile:    "That does not outlive its cell: keep its name or its contents, and open it in the cell that uses it.",
-	carry.UnknownFunc: "A library's closure does not outlive its cell, nor one that uses a type declared inside a function: " + makeInCell,
-	carry.HeldLock:    "Goroutines end with their cell. Wait for them in the cell that makes NAME.",
-	carry.Racing:      "Goroutines end with their cell. Wait for them in the cell that makes NAME.",
+	carry.Transient:   "That does not outlive its cell: " + makeInCell + ".",
+	carry.Table:       "That does not outlive its cell: use a map, or " + makeInCell + ".",
+	carry.Connection:  "That does not outlive its cell: open it in the cell that uses it, or with var above a %% line, which opens a new one in every cell.",
+	carry.LostFile:    "Open the file again.",
+	carry.UnknownFunc: "A library's closure does not outlive its cell, nor one that uses a type declared inside a function: " + makeInCell + ".",
+	carry.InUse:       "Goroutines end with their cell. Wait for them there, or use NAME in the cell that starts them.",
 	carry.TooLarge:    "Keep less of it, write it to a file, or compute it in the cell that uses it.",
 	carry.LocalType:   "Declare the type at the top level, and make NAME again.",
-	carry.HiddenType:  "Convert the value to an interface or to an exported type, or " + makeInCell,
+	carry.HiddenType:  "Convert the value to an interface or to an exported type, or " + makeInCell + ".",
 	carry.Outdated:    makeAgain,
 	carry.Unreadable:  makeAgain,
 }
@@ -38,7 +38,14 @@ func reason(r carry.Refusal) string {
 }
 
 func refusalError(at cell.Position, name string, r carry.Refusal) error {
-	return &cell.Error{Position: at, Message: fmt.Sprintf("%s was not kept: it %s. %s", name, reason(r), strings.ReplaceAll(advice[r.Cause], "NAME", name))}
+	return &cell.Error{Position: at, Message: fmt.Sprintf("%s was not kept: it %s. %s", name, reason(r), adviceOn(name, r))}
+}
+
+func adviceOn(name string, r carry.Refusal) string {
+	if isSetting(name) {
+		return "Forget the setting with %rm " + name + ", and make it in each cell that needs it."
+	}
+	return strings.ReplaceAll(advice[r.Cause], "NAME", name)
 }
 
 func usedEarly(name string) string {

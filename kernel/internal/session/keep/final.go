@@ -22,11 +22,7 @@ func (p *Plan) show(last ast.Stmt) {
 	}
 	p.final = f.At(statement.Pos())
 	// Package show is heavy to link, so a cell that ends by printing does without it.
-	failed := carryAlias
-	if p.alone {
-		failed = draft.Alias(ShowPackage)
-	}
-	packages := strings.NewReplacer("show.", draft.Alias(ShowPackage)+".", "Failed", failed+".Failed")
+	packages := strings.NewReplacer("show.", draft.Alias(ShowPackage)+".", "Failed", carryAlias+".Failed")
 	wrap := func(before, after string) {
 		f.Insert(statement.Pos(), "{"+before)
 		f.Insert(statement.End(), "; "+packages.Replace(after)+"}")

@@ -1,6 +1,7 @@
 package keep
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -15,7 +16,7 @@ import (
 // Start prepares dir, the folder of the store's images, for the program to run, and returns the
 // environment entry that leads the program there.
 func (p *Plan) Start(dir string) (env string, err error) {
-	if err = os.MkdirAll(dir, 0o700); err == nil && p.Saves() {
+	if err = os.MkdirAll(dir, 0o700); err == nil && (p.Short || p.Saves()) {
 		files := map[string]string{}
 		for name, v := range p.restored {
 			files[name] = v.image.File
@@ -63,141 +64,88 @@ func (p *Plan) Finish(dir string, ended error) error {
 
 // commit replaces all in the store and the program that the run could have changed.
 func (p *Plan) commit(report carry.Report) {
-	taken := slices.Clone(p.Store.taken)
-	for _, d := range filter(p.taking, p.mayHandBack) {
-		var used []string
-		for _, other := range p.graph.Uses(d) {
-			used = append(used, other.Names...)
-		}
-		taken = append(taken, takenVar{d, used})
-	}
+	before := p.Store.vars
+	p.flow.Writes = p.declares()
 	made := filter(p.defined, func(name string) bool { return report.Defined[name] != "" })
-	remade := filter(made, func(name string) bool { return p.Store.vars[name] != nil || p.Program.Find(name) != nil })
-	next := p.saved(report)
-	p.Program, p.Store.taken = p.Program.Replace(p.taking), taken
+	remade := filter(made, func(name string) bool { return before[name] != nil || p.Program.Find(name) != nil })
+	saved := p.saved(report)
+	p.endGoroutines(report.Goroutines, saved)
 	for _, name := range made {
-		if old := p.Program.Find(name); old != nil {
-			if p.Program, _ = p.Program.Remove(name); !isVar(old) {
-				p.Notes = append(p.Notes, fmt.Sprintf("%s is a variable now, and the %s of that name is forgotten.", name, old.Kind))
-			}
+		if old := p.Program.Find(name); old != nil && !isVar(old) {
+			p.Program, _ = p.Program.Remove(name)
+			p.Notes = append(p.Notes, fmt.Sprintf("%s is a variable now, and the %s of that name is forgotten.", name, old.Kind))
 		}
 	}
-
-	s := p.Store.Remove(made...)
-	s.vars, s.recomputed = union(s.vars, next), union(s.recomputed, nil)
-	for _, d := range slices.Concat(p.taking, p.varLines) {
-		delete(s.recomputed, d)
-		again, refusal := d, carry.Refusal{}
-		names := filter(variablesOf(d), func(name string) bool { return next[name] != nil && p.lastMadeBy(d, name) })
-		unfit := filter(names, func(name string) bool { return isMadeUnfit(next[name], report) })
-		for _, name := range unfit {
-			refusal = next[name].refusal
-		}
-		// A library's closure acts on what was made with it, as cancel does on ctx: they go together.
-		if refusal.Cause == carry.UnknownFunc {
-			unfit = filter(names, func(name string) bool { return next[name].typ != "error" })
-		}
-		for _, name := range variablesOf(d) {
-			if slices.Contains(unfit, name) {
-				delete(s.vars, name)
-			} else if len(d.Names) > 1 {
-				again = again.Blanked(name)
-			}
-		}
-		if refusal.Cause != 0 {
-			waiting := *again
-			waiting.Acts = false // so that only the cells that reach it compute it
-			p.Program, s.recomputed[&waiting] = p.Program.Replace(nil, &waiting), refusal
-		}
-	}
+	p.settle(saved, made, report)
 
 	var holders []*cell.Decl
-	for _, v := range s.vars {
-		holders = append(holders, s.declare(v))
+	for name, v := range p.Store.vars {
+		if v.holder == nil {
+			v.holder, v.shapes = p.Store.declare(v), p.shapesOf(v)
+		}
+		if holders = append(holders, v.holder); before[name] == nil || before[name].origin != v.origin {
+			p.flow.Writes = append(p.flow.Writes, name)
+		}
 	}
-	literals := filter(s.literals, func(d *cell.Decl) bool { return p.literals[d.Names[0]] == nil })
+	literals := filter(p.Store.literals, func(d *cell.Decl) bool { return p.literals[d.Names[0]] == nil })
 	for _, name := range slices.Sorted(maps.Keys(p.literals)) {
 		literals = append(literals, p.literals[name])
 	}
-	s.literals = program.Unit{Decls: literals}.Reach(holders...)
-	p.Store = s
-	p.handBack(made)
-	p.markEdited(remade) // a game may have been asked above the line that changed its rules
-}
-
-// mayHandBack reports whether a var that the cell takes over stays tied to its declaration. One of
-// the cell's own does only if the cell would be in GoNB's dialect but for other cells' taking over.
-func (p *Plan) mayHandBack(d *cell.Decl) bool {
-	if _, recomputed := p.Store.recomputed[d]; recomputed || !slices.Contains(p.cell.Decls, d) {
-		return !recomputed
+	p.Store.literals = program.Unit{Decls: literals}.Reach(holders...)
+	if p.Short && (report.Folder != "" || report.Env != nil) {
+		p.Folder, p.Env, p.flow.Writes = report.Folder, report.Env, append(p.flow.Writes, Surroundings)
+		p.Store.surroundings = Origin{p.cell.Source.Label, fmt.Sprint(p.Store.surroundings.Version, p.Folder, p.Env)}
 	}
-	return p.cell.Bare == nil && !slices.ContainsFunc(filter(p.graph.Uses(d), p.isKept), func(kept *cell.Decl) bool {
-		return p.variable[kept].changed || !p.Store.isTaken(kept.Names[0])
-	})
+	p.flow.Writes = slices.Compact(slices.Sorted(slices.Values(p.flow.Writes)))
+	p.handBack(remade)
+	p.markEdited(remade, nil) // a game may have been asked above the line that changed its rules
 }
 
-// lastMadeBy reports whether a var declaration was the last of the cell's lines to make a name.
-func (p *Plan) lastMadeBy(d *cell.Decl, name string) bool {
-	return p.made[name] == nil || p.made[name].at == d.Statement.Position
-}
-
-// isMadeUnfit reports whether a variable is refused for what its declaration made it, rather than
-// for what was put into it later. Then the declaration can make it again.
-func isMadeUnfit(v *variable, report carry.Report) bool {
-	switch v.refusal.Cause {
-	case carry.Table, carry.HeldLock, carry.HiddenType:
-		return true
-	}
-	return v.refusal.Cause != 0 && slices.Contains(report.Unfit, v.name)
-}
-
-// saved returns the variables that the run made or could have changed, and notes in the store what
-// it takes to link their types.
+// saved returns the variables that the run made or could have changed, still without their holders,
+// and notes in the store what it takes to link their types.
 func (p *Plan) saved(report carry.Report) map[string]*variable {
-	next, code := map[string]*variable{}, union(p.Store.code, nil)
+	next, code, here := map[string]*variable{}, union(p.Store.code, nil), Origin{Cell: p.cell.Source.Label}
 	for _, restored := range p.restored {
-		for _, v := range p.Store.sharing(restored) {
+		for _, name := range p.Store.sharing(restored) {
 			// One that was not restored has missed the cell's changes to the memory that it shared.
-			next[v.name] = new(*v)
-			next[v.name].image, next[v.name].refusal = nil, p.refusal(v)
+			v := p.Store.vars[name]
+			next[name] = &variable{name: name, typ: v.typ, refusal: cmp.Or(v.outdated, missed), origin: here, waits: v.waits, olderUsers: v.olderUsers}
 		}
 	}
 	for name, key := range report.Defined {
-		next[name] = &variable{name: name, typ: spelling(key), olderUsers: p.older[name]}
+		next[name] = &variable{name: name, typ: spelling(key), origin: here, waits: p.reserves, olderUsers: p.older[name]}
 	}
 	for name, refusal := range report.Refused {
 		next[name].refusal = refusal
 	}
-	for _, name := range report.Changed {
-		next[name].changed = true
-	}
 	for i, group := range report.Groups {
 		for _, name := range group.Names {
-			next[name].origin = Origin{p.cell.Source.Label, group.File}
-			if v := next[name]; v.typ.nameable() {
-				v.image, v.refusal, v.edited, v.doubtful = &report.Groups[i], carry.Refusal{}, false, false
-			} else {
+			v := next[name]
+			if !v.typ.nameable() {
 				v.refusal = carry.Refusal{Cause: carry.HiddenType, Text: fmt.Sprintf("has the type %s, which later cells cannot name", v.typ)}
+				continue
+			}
+			v.image, v.refusal, v.preview, v.origin.Version = &report.Groups[i], carry.Refusal{}, report.Previews[name], group.File
+			if report.Defined[name] == "" && slices.Contains(report.Unchanged, name) {
+				v.origin = p.Store.vars[name].origin
 			}
 		}
 		for _, l := range group.Links {
 			// If the run restored it, the code on record still links it.
 			restored := func(v *variable) bool { return slices.Contains(v.image.Links, l) }
-			if !spelling(l.Name).nameable() && !alwaysLinked[l.Name] && !slices.ContainsFunc(slices.Collect(maps.Values(p.restored)), restored) {
+			if (l.Field == "Code" || !spelling(l.Name).nameable()) && !alwaysLinked[l.Name] && !slices.ContainsFunc(slices.Collect(maps.Values(p.restored)), restored) {
 				code[l.Name] = p.code
 			}
 		}
+	}
+	if !p.Short { // what GoNB's cells set ends with them
+		maps.DeleteFunc(next, func(name string, _ *variable) bool { return isSetting(name) && p.restored[name] == nil })
 	}
 	p.Store.code = code
 	return next
 }
 
+var missed = carry.Refusal{Cause: carry.Outdated, Text: "shared memory with a variable that was changed without it"}
+
 // alwaysLinked are the unexported types that package carry itself uses.
 var alwaysLinked = map[string]bool{"*errors.errorString": true, "errors.errorString": true}
-
-// union returns a new map with the entries of a and then of b.
-func union[K comparable, V any](a, b map[K]V) map[K]V {
-	all := maps.Collect(maps.All(a))
-	maps.Copy(all, b)
-	return all
-}

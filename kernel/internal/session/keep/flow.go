@@ -30,14 +30,24 @@ type Origin struct {
 // Flow returns the cell's flow. It serves also for a plan that came with an error.
 func (p *Plan) Flow() Flow { return p.flow }
 
+// Surroundings stands in a Flow for the working folder and the environment. Any other setting has a
+// name of its own with a dot in it, such as log.SetFlags.
+const Surroundings = "os.Environ"
+
+// declares returns the names that the cell declares, imports or makes.
+func (p *Plan) declares() []string {
+	names := slices.Concat(p.defined, namesOf(p.cell.Decls))
+	for _, imp := range p.cell.Imports {
+		names = append(names, imp.Key())
+	}
+	return names
+}
+
 // trace sets p.flow, from the graph as it stands.
 func (p *Plan) trace() {
-	reads, writes := map[string]Origin{}, slices.Clone(p.defined)
-	for _, d := range p.cell.Decls {
-		writes = append(writes, d.Names...)
-	}
-	for _, imp := range p.cell.Imports {
-		writes = append(writes, imp.Key())
+	reads, writes := map[string]Origin{}, p.declares()
+	if p.Runs && p.Store.surroundings != (Origin{}) {
+		reads[Surroundings] = p.Store.surroundings
 	}
 	reached := p.influences()
 	used := program.Unit{Decls: append(slices.Clip(reached), p.Main)}.Free()
@@ -65,7 +75,7 @@ func (p *Plan) trace() {
 			origin = v.origin
 		}
 		for _, name := range filter(d.Names, func(name string) bool { return !isGenerated(name) }) {
-			if reads[name] = origin; p.Runs && v != nil || p.Short && isVar(d) {
+			if reads[name] = origin; p.Runs && v != nil && !isSetting(name) || p.Short && isVar(d) {
 				writes = append(writes, name)
 			}
 		}
@@ -81,10 +91,8 @@ func (p *Plan) influences() []*cell.Decl {
 	if !p.Runs {
 		return p.graph.Reach(roots...)
 	}
-	var variables []string
-	for _, d := range filter(p.graph.Reach(roots...), func(d *cell.Decl) bool { return isVar(d) || p.isKept(d) }) {
-		variables = append(variables, d.Names...)
-	}
+	roots = append(roots, p.settings()...)
+	variables := namesOf(filter(p.graph.Reach(roots...), func(d *cell.Decl) bool { return isVar(d) || p.isKept(d) }))
 	touches := func(d *cell.Decl) bool {
 		return d.Kind == token.FUNC && overlap(variables, slices.Collect(maps.Keys(p.graph.Refs(d))))
 	}

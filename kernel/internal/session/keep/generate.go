@@ -41,12 +41,18 @@ func generated(text string, names ...string) *cell.Decl {
 func isGenerated(name string) bool { return strings.HasPrefix(name, prefix) }
 
 // Saves reports whether the run has any kept variables.
-func (p *Plan) Saves() bool { return !p.alone && len(p.restored)+len(p.defined)+len(p.taking) > 0 }
+func (p *Plan) Saves() bool {
+	return len(p.restored)+len(p.assigned)+len(p.defined)+len(p.taking) > 0
+}
+
+// Restores reports whether the run has any that earlier cells kept.
+func (p *Plan) Restores() bool {
+	return slices.ContainsFunc(slices.Collect(maps.Values(p.restored)), func(v *variable) bool { return !v.waits && !isSetting(v.name) })
+}
 
 // generate adds the code that restores, saves and shows, and returns the finished file.
 func (p *Plan) generate() (program.Unit, error) {
-	var links []link
-	if p.Saves() {
+	if p.Short || p.Saves() {
 		funcs, exported, code := p.ownLinks()
 		if err := p.try(funcs); err != nil {
 			return program.Unit{}, err
@@ -54,10 +60,11 @@ func (p *Plan) generate() (program.Unit, error) {
 		for _, v := range p.restored {
 			funcs = append(funcs, p.Store.links(v)...)
 		}
-		links = filter(funcs, func(l link) bool { return p.valid[l] })
+		links := filter(funcs, func(l link) bool { return p.valid[l] })
 		p.code = distinct(append(code, filter(links, func(l link) bool { return l.field == "Code" })...))
 		p.saveOnExit()
-		p.rewriteLiterals()
+		p.keepAssigned()
+		p.rewriteLiterals(p.Short && p.recordSettings())
 		p.saveLast()
 		p.restoreFirst(slices.Concat(links, exported, p.funcs))
 	}
@@ -69,19 +76,87 @@ func (p *Plan) generate() (program.Unit, error) {
 	return p.Draft.Unit()
 }
 
-// restoreFirst restores the kept variables before any code can use them, and keeps the var
-// declarations that the cell takes over once they are computed.
+// restoreFirst arranges the start of the program. The kept variables are restored, and the settings
+// made again. Then comes the code that runs in every cell: older vars, and later init functions. What
+// those do to a kept variable must count once, so it is restored again after them. Between the two
+// come the vars that the run may keep.
 func (p *Plan) restoreFirst(links []link) {
+	isLate := func(d *cell.Decl) bool {
+		return isVar(d) && (slices.Contains(p.cell.Decls, d) || p.Short && slices.Contains(p.taking, d))
+	}
+	var early, inits []*cell.Decl
+	for _, piece := range p.Pieces {
+		if d := piece.Decl; d.IsInit() {
+			inits = append(inits, d)
+		} else if d.Acts && !isLate(d) {
+			early = append(early, d)
+		}
+	}
+	names := slices.Sorted(maps.Keys(p.restored))
+	visible := filter(names, func(name string) bool { return p.vars[name] != nil })
+	again := append(p.restoredFor(early), filter(names, func(name string) bool { return p.vars[name] == nil })...)
+	records := p.Short || p.reserves
+
+	// Go computes the earliest variable that waits for no other. A step goes through an interface,
+	// which hides what it mentions from that rule.
+	step := func(name string, code ...string) *draft.Piece {
+		return p.Add(generated(fmt.Sprintf("type %s struct{}\nvar _ = interface{ run() bool }(%[1]s{}).run()\nfunc (%[1]s) run() bool {\n%s\nreturn true\n}",
+			prefix+name, strings.Join(code, "\n"))))
+	}
+	ranks := map[*draft.Piece]int{
+		step("main", p.start(links), callCarry("Restore", visible), callCarry("Replay", filter(visible, p.replays))): -1,
+		step("own", callCarry("Restore", again), fmt.Sprintf("%s.Record(%v)", carryAlias, records)):                  1,
+	}
+	var last []string
+	if len(inits) > 0 {
+		ranks[p.Add(generated("func init() { "+carryAlias+".Record(false) }"))] = -1
+		if !overlap(inits, p.cell.Decls) {
+			last = append(last, callCarry("Restore", p.restoredFor(inits)))
+		}
+		last = append(last, fmt.Sprintf("%s.Record(%v)", carryAlias, records))
+	}
+	for _, d := range p.taking {
+		for _, name := range variablesOf(d) {
+			last = append(last, p.define(name, p.Pkg.Scope().Lookup(name).Type(), !p.Short || !p.isForGood(d)))
+		}
+	}
+	p.Add(generated("func init() {\n" + strings.Join(last, "\n") + "\n}"))
+	for _, piece := range p.Pieces {
+		if p.isKept(piece.Decl) {
+			ranks[piece] = -2
+		} else if isLate(piece.Decl) {
+			ranks[piece] = 2
+		}
+	}
+	slices.SortStableFunc(p.Pieces, func(a, b *draft.Piece) int { return ranks[a] - ranks[b] })
+}
+
+func callCarry(function string, names []string) string {
+	if len(names) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%s.%s(%#v...)", carryAlias, function, names)
+}
+
+// restoredFor returns the restored variables that some declarations reach.
+func (p *Plan) restoredFor(decls []*cell.Decl) []string {
+	return filter(namesOf(filter(p.graph.Reach(decls...), p.isKept)), func(name string) bool { return p.restored[name] != nil && !isSetting(name) })
+}
+
+// start returns the call that tells package carry about the program.
+func (p *Plan) start(links []link) string {
 	fields := map[string]string{}
 	for _, name := range slices.Sorted(maps.Keys(p.restored)) {
-		field := "Sharing"
+		field, pointer := "Sharing", "&"+keptPrefix+name
 		if _, needed := p.needed[name]; needed {
 			field = "Needed"
 		}
-		if fields[field] += fmt.Sprintf("{%q, &%s}, ", name, keptPrefix+name); p.Store.isTaken(name) && !p.restored[name].changed {
-			fields["Watched"] += fmt.Sprintf("%q, ", name)
+		if isSetting(name) {
+			pointer = "&[][]interface{}{}"
+		} else if p.vars[name] == nil {
+			pointer = "&" + name // a saved value takes the place of what its var has computed
 		}
-		if p.restored[name].edited {
+		if fields[field] += fmt.Sprintf("{%q, %s}, ", name, pointer); p.restored[name].edited {
 			fields["Edited"] += fmt.Sprintf("%q, ", name)
 		}
 	}
@@ -94,55 +169,18 @@ func (p *Plan) restoreFirst(links []link) {
 	for _, l := range distinct(links) {
 		fields[l.field] += l.element() + ", "
 	}
-	var text strings.Builder
+	text := fmt.Sprintf("%s.Start(%[1]s.Program{Main: %s{}, Patience: %d,\n", carryAlias, prefix+"main", p.patience())
 	for _, field := range slices.Sorted(maps.Keys(fields)) {
-		fmt.Fprintf(&text, "%s: []%s{%s},\n", field, elementTypes[field], fields[field])
+		text += fmt.Sprintf("%s: []%s{%s},\n", field, elementTypes[field], fields[field])
 	}
-	// Go computes the earliest variable that waits for no other. So the kept variables stand first,
-	// and then this call. It goes through an interface, which hides what it mentions from that rule.
-	restore := p.Add(generated(fmt.Sprintf(`type %[1]s struct{}
-var _ = interface{ restore() bool }(%[1]s{}).restore()
-func (%[1]s) restore() bool {
-%[2]s.Restore(%[2]s.Program{Main: %[1]s{},
-%[3]s})
-return true
-}`, prefix+"main", carryAlias, &text)))
-	first := func(piece *draft.Piece) bool { return p.isKept(piece.Decl) || piece == restore }
-	p.Pieces = append(filter(p.Pieces, first), filter(p.Pieces, func(piece *draft.Piece) bool { return !first(piece) })...)
-
-	var last []string
-	if names := p.reachedByInit(); len(names) > 0 {
-		last = append(last, fmt.Sprintf("%s.Reload(%#v)", carryAlias, names))
-	}
-	for _, d := range p.taking {
-		for _, name := range variablesOf(d) {
-			last = append(last, p.define(name, p.Pkg.Scope().Lookup(name).Type(), true))
-		}
-	}
-	if len(last) > 0 {
-		p.Add(generated("func init() {\n" + strings.Join(last, "\n") + "\n}"))
-	}
+	return text + "})"
 }
 
 // elementTypes gives the type of the elements of each field of carry.Program.
 var elementTypes = map[string]string{
 	"Needed": carryAlias + ".Var", "Sharing": carryAlias + ".Var", "Exported": carryAlias + ".Var",
 	"Funcs": carryAlias + ".Func", "Methods": carryAlias + ".Method",
-	"Types": "interface{}", "Code": "interface{}", "Watched": "string", "Edited": "string", "Local": "string",
-}
-
-// reachedByInit returns the restored variables that the older init functions reach. Those run in every
-// cell, but what they do to a variable must count once: so it is restored again after them.
-func (p *Plan) reachedByInit() (names []string) {
-	if slices.ContainsFunc(p.cell.Decls, (*cell.Decl).IsInit) {
-		return nil
-	}
-	for _, d := range filter(p.graph.Reach(filter(p.graph.Decls, (*cell.Decl).IsInit)...), p.isKept) {
-		if p.restored[d.Names[0]] != nil {
-			names = append(names, d.Names[0])
-		}
-	}
-	return names
+	"Types": "interface{}", "Code": "interface{}", "Edited": "string", "Local": "string",
 }
 
 // isConcrete reports whether an interface can hold a value of a declared type as it stands.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"go/token"
 	"go/types"
-	"maps"
 	"slices"
 	"strings"
 
@@ -34,14 +33,15 @@ func (p *Plan) inOrder(c *cell.Cell, before program.Program) *cell.Cell {
 	if _, calls := bare.Refs["main"]; calls {
 		sorted.Main = nil
 	}
+	late := false
 	for i, d := range c.Decls {
 		hasDirective := strings.Contains(d.Text(), "//go:")
-		late := len(p.varLines) > 0 || c.Bare != nil && compare(d.Start(), c.Bare.Start) > 0
-		if !isVar(d) || hasDirective || definesFlag(d) || !late && p.meansTheSame(d, c.Decls[i+1:], bare.Locals, before) {
+		late = late || c.Bare != nil && compare(d.Start(), c.Bare.Start) > 0
+		if !isVar(d) || hasDirective || definesFlag(d) || !late && isTakeable(d) && p.meansTheSame(d, c.Decls[i+1:], bare.Locals, before) {
 			sorted.Decls = append(sorted.Decls, d)
 			continue
 		}
-		p.varLines = append(p.varLines, d)
+		late = true
 		bare.Statements, bare.Locals = append(bare.Statements, d.Statement), append(bare.Locals, variablesOf(d)...)
 		bare.Refs.Add(d.Refs)
 	}
@@ -50,6 +50,10 @@ func (p *Plan) inOrder(c *cell.Cell, before program.Program) *cell.Cell {
 	bare.Start = bare.Statements[0].Position
 	if p.mayReuse {
 		p.reuse(&bare, before)
+	}
+	p.starts = map[cell.Position]bool{}
+	for _, statement := range bare.Statements {
+		p.starts[statement.Position] = true
 	}
 	p.defined = slices.Compact(slices.Sorted(slices.Values(bare.Locals)))
 	return &sorted
@@ -82,8 +86,15 @@ func isVar(d *cell.Decl) bool { return d.Kind == token.VAR }
 // variablesOf returns the names of a var declaration, without the one that stands for a blank.
 func variablesOf(d *cell.Decl) []string { return filter(d.Names, token.IsIdentifier) }
 
+func namesOf(decls []*cell.Decl) (names []string) {
+	for _, d := range decls {
+		names = append(names, d.Names...)
+	}
+	return names
+}
+
 func refersTo(d *cell.Decl, names ...string) bool {
-	return overlap(names, slices.Collect(maps.Keys(d.Refs)))
+	return slices.ContainsFunc(names, func(name string) bool { _, refers := d.Refs[name]; return refers })
 }
 
 // definesFlag reports whether a var is a command-line flag. It is never kept, since package flag

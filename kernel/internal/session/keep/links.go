@@ -28,6 +28,9 @@ func (l link) expression() spelling {
 	case "Methods":
 		return "(*(*" + l.name + ")(nil))." + spelling(l.method)
 	case "Exported":
+		if strings.HasSuffix(string(l.name), "()") {
+			return "new(" + l.name + ")"
+		}
 		return "&" + l.name
 	}
 	return l.name
@@ -57,25 +60,32 @@ func (s Store) links(v *variable) []link {
 		return links
 	}
 	for _, l := range v.image.Links {
-		links = append(append(links, link{l.Field, spelling(l.Name), l.Method}), s.code[l.Name]...)
+		if links = append(links, s.code[l.Name]...); l.Field != "Code" {
+			links = append(links, link{l.Field, spelling(l.Name), l.Method})
+		}
 	}
 	return links
 }
 
-// declare returns the declaration that stands for a kept variable.
+// declare returns the declaration that stands for a kept variable. It refers to all that restoring
+// the variable takes, and to the variables that are restored with it.
 func (s Store) declare(v *variable) *cell.Decl {
 	typ := prefix + "unnameable"
 	if v.typ.nameable() {
 		typ = v.typ.source()
 	}
-	d := &cell.Decl{Names: []string{v.name}, Parts: []cell.Fragment{cell.Generated("var " + keptPrefix + v.name + " " + typ)}, Refs: cell.Refs{}}
+	text := "var " + keptPrefix + v.name + " " + typ
+	if isSetting(v.name) {
+		text = "var _ " + typ
+	}
+	d := &cell.Decl{Names: []string{v.name}, Parts: []cell.Fragment{cell.Generated(text)}, Refs: cell.Refs{}}
 	for _, l := range s.links(v) {
 		for _, name := range l.name.ownNames() {
 			d.Refs[name] = nil
 		}
 	}
 	for _, other := range s.sharing(v) {
-		d.Refs[other.name] = nil
+		d.Refs[other] = nil
 	}
 	return d
 }
@@ -106,27 +116,30 @@ func (p *Plan) try(links []link) error {
 // later cell can name that type, and the linker drops it, or its methods, unless code that makes
 // such a value is linked. Whatever made it, this file led to it. So a later program that mentions
 // each imported function, method, variable and type that this one uses has the type.
-func (f *resolved) ownLinks() (funcs, exported, code []link) {
-	for _, piece := range f.Pieces {
+func (p *Plan) ownLinks() (funcs, exported, code []link) {
+	for _, piece := range p.Pieces {
 		piece.Inspect(func(node ast.Node, stack []ast.Node) bool {
 			id, _ := node.(*ast.Ident)
-			object := f.Info.Uses[id]
+			object := p.Info.Uses[id]
 			if object == nil || object.Pkg() == nil && id.Name != "Error" {
 				return true
 			}
-			value, imported := f.valueOf(id, object), f.IsImported(object)
+			value, imported := p.valueOf(id, object), p.IsImported(object)
 			switch object := object.(type) {
 			case *types.Func:
 				selector, _ := stack[len(stack)-1].(*ast.SelectorExpr)
-				method := f.Info.Selections[selector]
+				method := p.Info.Selections[selector]
 				if object.Signature().Recv() == nil {
 					method = nil
 				}
 				if !isCalled(id, stack) {
 					funcs = append(funcs, funcLink(value, object, method))
 				}
+				if imported && id.Name == "Default" && object.Signature().Params().Len() == 0 && !p.env.Foreign(object.Pkg().Path()) {
+					exported = append(exported, link{field: "Exported", name: value + "()"}) // as log.Default()
+				}
 				// A call of an interface's method keeps that method in every type, the libraries' too.
-				imported = object.Pkg() != f.Pkg || method != nil && types.IsInterface(method.Recv())
+				imported = object.Pkg() != p.Pkg || method != nil && types.IsInterface(method.Recv())
 			case *types.Var:
 				if value = "&" + value; imported {
 					exported = append(exported, link{field: "Exported", name: value[1:]})
@@ -142,14 +155,67 @@ func (f *resolved) ownLinks() (funcs, exported, code []link) {
 			return true
 		})
 	}
-	for _, pkg := range f.Pkg.Imports() {
+	// A kept variable may hold a library's error, or what its variable of the same type holds, though no cell names that.
+	held, paths := map[spelling]bool{}, []string{}
+	for _, t := range p.keptTypes() {
+		walk(t, func(t types.Type) bool {
+			named, _ := types.Unalias(t).(*types.Named)
+			if pointer, ok := t.(*types.Pointer); ok {
+				named, _ = pointer.Elem().(*types.Named)
+			}
+			library := named != nil && named.Obj().Pkg() != nil && named.Obj().Pkg() != p.Pkg
+			if library && (t != named || types.IsInterface(t)) && spell(t).nameable() {
+				if held[spell(t)] = true; !named.Obj().Pkg().Complete() {
+					paths = append(paths, named.Obj().Pkg().Path())
+				}
+			}
+			return !library
+		})
+	}
+	packages := p.Pkg.Imports()
+	if len(paths) > 0 {
+		packages = slices.Concat(packages, p.env.Packages(paths))
+	}
+	for _, pkg := range packages {
 		for _, name := range pkg.Scope().Names() {
-			if v, ok := pkg.Scope().Lookup(name).(*types.Var); ok && strings.HasPrefix(name, "Err") {
+			if v, ok := pkg.Scope().Lookup(name).(*types.Var); ok && (strings.HasPrefix(name, "Err") || held[spell(v.Type())]) {
 				exported = append(exported, link{field: "Exported", name: spellObject(v)})
 			}
 		}
 	}
 	return funcs, filter(exported, func(l link) bool { return l.name.nameable() }), code
+}
+
+// keptTypes returns the types of the variables that the run may save, and of their namesakes.
+func (p *Plan) keptTypes() (found []types.Type) {
+	kept := p.Kept()
+	for id, object := range p.Info.Defs {
+		if object != nil && (strings.HasPrefix(id.Name, keptPrefix) || slices.Contains(kept, id.Name)) {
+			found = append(found, object.Type())
+		}
+	}
+	return found
+}
+
+// walk visits a type, and if that returns true, the types of the values that it holds or points to.
+func walk(t types.Type, visit func(types.Type) bool) {
+	seen := map[types.Type]bool{}
+	for queue := []types.Type{t}; len(queue) > 0; queue = queue[1:] {
+		if seen[queue[0]] || !visit(queue[0]) {
+			continue
+		}
+		seen[queue[0]] = true
+		switch t := queue[0].Underlying().(type) {
+		case *types.Struct:
+			for field := range t.Fields() {
+				queue = append(queue, field.Type())
+			}
+		case *types.Map:
+			queue = append(queue, t.Key(), t.Elem())
+		case interface{ Elem() types.Type }:
+			queue = append(queue, t.Elem())
+		}
+	}
 }
 
 // valueOf spells what an identifier names, with its type arguments, or for a method with its receiver's type.

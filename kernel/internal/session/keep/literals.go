@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"go/ast"
 	"go/constant"
+	"go/token"
 	"go/types"
 	"slices"
 	"strings"
@@ -23,18 +24,15 @@ import (
 //	func (c L) call() int { (*c.n)++; return (*c.n) }
 //
 // L is named by a digest of that text. The store remembers it for as long as a kept value holds it,
-// so the closure keeps its code when the function that made it is redefined.
+// so the closure keeps its code when the function that made it is redefined. The notebook's own
+// variables are not captured: they go by name, as in a declared function.
 
 // rewriteLiterals rewrites the func literals in the draft, but for those that are called on the spot.
-// The compiler cannot inline them after that, so it does nothing if no kept variable could hold one.
-func (p *Plan) rewriteLiterals() {
+// The compiler cannot inline them after that, so unless it is needed for a setting, it does nothing
+// if no kept variable could hold one.
+func (p *Plan) rewriteLiterals(needed bool) {
 	p.literals = map[string]*cell.Decl{}
-	kept, needed := p.Kept(), false
-	for id, object := range p.Info.Defs { // a namesake of one errs on the safe side
-		if object != nil && (strings.HasPrefix(id.Name, keptPrefix) || slices.Contains(kept, id.Name)) {
-			needed = needed || mayHoldFunc(object.Type(), map[types.Type]bool{})
-		}
-	}
+	needed = needed || slices.ContainsFunc(p.keptTypes(), mayHoldFunc)
 	local := p.LocalTypes()
 	for _, piece := range slices.Clone(p.Pieces) {
 		if !needed || hasFault(piece) {
@@ -51,21 +49,13 @@ func (p *Plan) rewriteLiterals() {
 	}
 }
 
-func mayHoldFunc(t types.Type, seen map[types.Type]bool) bool {
-	if seen[t] {
-		return false
-	}
-	seen[t] = true
-	switch t := t.Underlying().(type) {
-	case *types.Struct:
-		return slices.ContainsFunc(slices.Collect(t.Fields()), func(field *types.Var) bool { return mayHoldFunc(field.Type(), seen) })
-	case *types.Map:
-		return mayHoldFunc(t.Key(), seen) || mayHoldFunc(t.Elem(), seen)
-	case interface{ Elem() types.Type }:
-		return mayHoldFunc(t.Elem(), seen)
-	}
-	_, isBasic := t.Underlying().(*types.Basic)
-	return !isBasic
+func mayHoldFunc(t types.Type) (may bool) {
+	walk(t, func(t types.Type) bool {
+		_, isFunc := t.Underlying().(*types.Signature)
+		may = may || isFunc || types.IsInterface(t)
+		return !may
+	})
+	return may
 }
 
 // A rewriter rewrites the literals in one declaration.
@@ -83,6 +73,8 @@ func (r rewriter) rewrite(root ast.Node, captured []types.Object) {
 		case *ast.Ident:
 			if object := r.Info.Uses[node]; slices.Contains(captured, object) {
 				r.Replace(node, reference(object, captured))
+			} else if literal, inside := root.(*ast.FuncLit); inside && r.isMade(object) && r.goesByName(object, literal) {
+				r.follow(node, token.FUNC)
 			}
 		case *ast.FuncLit:
 			return node == root || isCalled(node, stack) || !r.extract(node, captured)
@@ -128,7 +120,7 @@ func (r rewriter) captures(literal *ast.FuncLit) (captured []types.Object, ok bo
 		id, _ := node.(*ast.Ident)
 		object := r.Info.Uses[id]
 		if object == nil || object.Parent() == nil || object.Pkg() != r.Pkg || slices.Contains(captured, object) ||
-			literal.Pos() <= object.Pos() && object.Pos() < literal.End() || object.Parent() == r.Pkg.Scope() && !r.isLocalToCell(object) {
+			literal.Pos() <= object.Pos() && object.Pos() < literal.End() || r.goesByName(object, literal) {
 			continue
 		}
 		switch object.(type) {
@@ -144,17 +136,24 @@ func (r rewriter) captures(literal *ast.FuncLit) (captured []types.Object, ok bo
 	return captured, ok
 }
 
-// isLocalToCell reports whether a literal captures a package-level variable, as it would if all the
-// cells' statements were one function. A declared function, and a var that may be handed back, go by name.
-func (r rewriter) isLocalToCell(object types.Object) bool {
-	own := filter(r.taking, func(d *cell.Decl) bool { return slices.Contains(r.cell.Decls, d) })
-	if r.piece.Decl != r.Main && !slices.Contains(own, r.piece.Decl) {
-		return false
+// isMade reports whether an object is one of the notebook's variables whose name the cell's statements make.
+func (r rewriter) isMade(object types.Object) bool {
+	_, isVariable := object.(*types.Var)
+	return isVariable && r.piece.Decl == r.Main && r.made[strings.TrimPrefix(object.Name(), keptPrefix)] != nil &&
+		(object.Parent() == r.Pkg.Scope() || r.isDefined(object))
+}
+
+// goesByName reports whether a literal uses the latest object of a name, rather than the one that it
+// finds. It cannot if the cell gives the name another type. In f := func() { f() } it means the older f.
+func (r rewriter) goesByName(object types.Object, literal *ast.FuncLit) bool {
+	if !r.isMade(object) {
+		return object.Parent() == r.Pkg.Scope()
 	}
-	if name, kept := strings.CutPrefix(object.Name(), keptPrefix); kept {
-		return !r.Store.isTaken(name)
-	}
-	return slices.Contains(own, r.Program.Find(object.Name()))
+	name := strings.TrimPrefix(object.Name(), keptPrefix)
+	typ := spellVariable(object.Type())
+	return typ != "" && typ == spellVariable(r.made[name].typ) && !slices.ContainsFunc(r.statements(), func(s ast.Stmt) bool {
+		return s.Pos() <= literal.Pos() && literal.End() <= s.End() && slices.ContainsFunc(definedBy(s), func(id *ast.Ident) bool { return id.Name == name })
+	})
 }
 
 // extract turns a literal, inside one that has captured outer, into a declaration, if it can.

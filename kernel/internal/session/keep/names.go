@@ -45,7 +45,7 @@ func (p *Plan) resolve(decls []*cell.Decl) error {
 		} else {
 			piece.Free = maps.Clone(d.Refs) // whether a variable's name means a package too is for rename to say
 			maps.DeleteFunc(piece.Free, func(name string, _ []string) bool {
-				return p.Store.vars[name] != nil || slices.Contains(p.defined, name)
+				return p.vars[name] != nil || slices.Contains(p.defined, name)
 			})
 		}
 	}
@@ -86,7 +86,7 @@ func (p *Plan) rename() {
 				p.follow(u.ID, piece.Decl.Kind)
 				exact[followPrefix+name] = nil
 				continue
-			case renamed || !follows && kept != nil && p.meansVariable(u, kept.Type(), older):
+			case renamed || !follows && kept != nil && p.vars[name] != nil && p.meansVariable(u, kept.Type(), older):
 				if !renamed {
 					p.Replace(u.ID, keptPrefix+name)
 				}
@@ -99,11 +99,11 @@ func (p *Plan) rename() {
 				exact[name] = nil
 			case name == calledMain:
 				exact["main"] = nil
-			case p.Store.vars[name] == nil:
+			case p.vars[name] == nil:
 				exact[name] = nil
 			}
 			piece.Free.Add(u.Refs())
-			if p.Store.vars[name] != nil || slices.Contains(p.defined, name) {
+			if p.vars[name] != nil || slices.Contains(p.defined, name) {
 				p.Insert(u.ID.Pos(), "") // check again: it may need an import that it did not have
 			}
 		}
@@ -137,7 +137,7 @@ func (p *Plan) meansVariable(u draft.Use, t types.Type, older bool) bool {
 // findOlderUsers sets p.older, for the kept variables and for those that the cell makes.
 func (p *Plan) findOlderUsers() {
 	p.older = map[string][]cell.Position{}
-	for name, v := range p.Store.vars {
+	for name, v := range p.vars {
 		p.older[name] = v.olderUsers
 	}
 	for _, statement := range p.statements() {
@@ -158,7 +158,8 @@ func (p *Plan) findOlderUsers() {
 // follow makes a declaration's use of a name mean the variable that a statement makes. Until that
 // has run, it means the older variable if there is one of the same type.
 func (p *Plan) follow(id *ast.Ident, within token.Token) {
-	name, typ := id.Name, spellVariable(p.made[id.Name].typ)
+	name := strings.TrimPrefix(id.Name, keptPrefix)
+	typ := spellVariable(p.made[name].typ)
 	if within == token.CONST || within == token.TYPE { // as in len(array), where a call may not stand
 		p.Replace(id, "(*"+placePrefix+name+")")
 	} else {
@@ -168,13 +169,10 @@ func (p *Plan) follow(id *ast.Ident, within token.Token) {
 		return
 	}
 	first, early := "nil", fmt.Sprintf("%s.Early(%q)", carryAlias, name)
-	if p.alone {
-		early = fmt.Sprintf("panic(%q)", usedEarly(name))
-	}
-	old := p.Store.vars[name]
-	if old != nil && old.typ == typ && p.refusal(old).Cause == 0 {
+	old := p.vars[name]
+	if old != nil && old.typ == typ && p.Holds(name) && p.refusal(old).Cause == 0 {
 		first = "&" + keptPrefix + name
-	} else if v, ok := p.Pkg.Scope().Lookup(name).(*types.Var); ok && spellVariable(v.Type()) == typ {
+	} else if v, ok := p.Pkg.Scope().Lookup(name).(*types.Var); ok && old == nil && p.Holds(name) && spellVariable(v.Type()) == typ {
 		first = "&" + name
 	}
 	d := generated(fmt.Sprintf("var %s *%s = %s\nfunc %s() *%[2]s {\nif %[1]s == nil {\n%[5]s\n}\nreturn %[1]s\n}",

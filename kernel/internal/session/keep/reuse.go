@@ -33,8 +33,7 @@ func (p *Plan) reuse(bare *cell.Block, before program.Program) {
 		for _, id := range slices.Backward(names) {
 			// A line that is run again has no new name, and must still mean what it meant.
 			use := fmt.Sprint(id, names)
-			_, recomputed := p.Store.recomputed[before.Find(id.Name)]
-			if !hasNew && !p.Store.reusing[use] || isVarLine(node) || !isOlder(id) || recomputed {
+			if !hasNew && !p.Store.reusing[use] || isVarLine(node) || !isOlder(id) {
 				made[id.Name] = true
 				continue
 			}
@@ -67,6 +66,6 @@ func parseStatement(statement cell.Fragment) (ast.Stmt, func(token.Pos) token.Po
 func (p *Plan) reusesWell() bool {
 	return !hasFault(p.Piece(p.Main)) && !slices.ContainsFunc(p.reused, func(name string) bool {
 		v, d := p.Store.vars[name], p.Program.Find(name)
-		return v != nil && v.doubtful || d != nil && !isTakeable(d)
+		return v != nil && v.image != nil && v.image.Opens > 0 || d != nil && !isTakeable(d) // a file may be gone
 	})
 }

@@ -14,27 +14,32 @@ import (
 
 func (p *Plan) mainBody() *ast.BlockStmt { return p.Piece(p.Main).Nodes[0].(*ast.FuncDecl).Body }
 
-// statements returns the cell's statements outside functions, which the draft has in its func main.
-func (p *Plan) statements() (found []ast.Stmt) {
-	if p.cell.Bare == nil {
-		return nil
-	}
-	starts := map[cell.Position]bool{}
-	for _, fragment := range p.cell.Bare.Statements {
-		starts[fragment.Position] = true
-	}
+// topLevel returns the statements of func main, and those in the blocks that the kernel has put there.
+func (p *Plan) topLevel() (found []ast.Stmt) {
 	var collect func([]ast.Stmt)
 	collect = func(list []ast.Stmt) {
 		for _, statement := range list {
-			if block, isBlock := statement.(*ast.BlockStmt); starts[p.At(statement.Pos())] {
+			if block, isBlock := statement.(*ast.BlockStmt); isBlock && !p.isBare(statement) {
+				collect(block.List)
+			} else {
 				found = append(found, statement)
-			} else if isBlock {
-				collect(block.List) // openBlocks has put them there
 			}
 		}
 	}
 	collect(p.mainBody().List)
 	return found
+}
+
+// statements returns the cell's statements outside functions, which the draft has in its func main.
+func (p *Plan) statements() []ast.Stmt { return filter(p.topLevel(), p.isBare) }
+
+func (p *Plan) isBare(statement ast.Stmt) bool { return p.starts[p.At(statement.Pos())] }
+
+// isDefined reports whether one of those statements makes an object.
+func (p *Plan) isDefined(object types.Object) bool {
+	return p.made[object.Name()] != nil && slices.ContainsFunc(p.statements(), func(s ast.Stmt) bool {
+		return slices.ContainsFunc(definedBy(s), func(id *ast.Ident) bool { return p.Info.Defs[id] == object })
+	})
 }
 
 // definedBy returns the names on the left of a := statement or a var line.
@@ -127,7 +132,7 @@ func (p *Plan) defineKept(statements []ast.Stmt) {
 	for _, statement := range statements {
 		var code strings.Builder
 		for _, id := range definedBy(statement) {
-			code.WriteString("; " + p.define(id.Name, p.TypeOf(id), isVarLine(statement)))
+			code.WriteString("; " + p.define(id.Name, p.TypeOf(id), false))
 			if p.Holds(followPrefix + id.Name) {
 				place := "nil"
 				if spellVariable(p.made[id.Name].typ) == spellVariable(p.TypeOf(id)) {
@@ -141,9 +146,6 @@ func (p *Plan) defineKept(statements []ast.Stmt) {
 }
 
 // define returns the statement that makes a variable a kept one.
-func (p *Plan) define(name string, t types.Type, declared bool) string {
-	if p.alone {
-		return "_ = " + name
-	}
-	return fmt.Sprintf("%s.Define(%q, &%[2]s, %q, %v)", carryAlias, name, string(spellVariable(t)), declared)
+func (p *Plan) define(name string, t types.Type, watched bool) string {
+	return fmt.Sprintf("%s.Define(%q, &%[2]s, %q, %v)", carryAlias, name, string(spellVariable(t)), watched)
 }

@@ -2,17 +2,20 @@
 // rules in docs/short-form.md.
 //
 // A Store remembers each kept variable's type and the file that holds its value. A Plan (plan.go)
-// sorts a cell's lines (lines.go, reuse.go), has package draft type-check what the cell may reach, finds which
-// names mean kept variables (names.go), and rewrites the file to restore and save them (generate.go,
-// literals.go). The saving and restoring themselves are done inside the cell's program, by package
-// carry. What that reports makes the next Store (finish.go).
+// sorts a cell's lines (lines.go, reuse.go), decides what becomes of each var (vars.go), has package
+// draft type-check what the cell may reach, finds which names mean kept variables (names.go) and which
+// of those are refused (refusals.go), and rewrites the file to restore and save them (generate.go,
+// literals.go, settings.go). The saving and restoring themselves are done inside the cell's program,
+// by package carry. What that reports makes the next Store (finish.go, goroutines.go).
 package keep
 
 import (
+	"cmp"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/takeaway/takeaway/kernel/internal/incell/carry"
 	"github.com/takeaway/takeaway/kernel/internal/session/cell"
@@ -22,10 +25,10 @@ import (
 // A Store holds a notebook's kept variables, as an immutable value. The zero value is empty.
 type Store struct {
 	vars map[string]*variable
-	// taken holds the var declarations that were taken over, and that a redefinition hands back.
-	taken []takenVar
-	// recomputed holds the program's var declarations whose values could not be kept, and why.
-	recomputed map[*cell.Decl]carry.Refusal
+	// lone holds the names of the vars that were declared in a cell with no %% or main.
+	lone map[string]bool
+	// borrowed holds the var declarations from above a %% whose variables are kept until a redefinition.
+	borrowed []borrowedVar
 	// literals holds the declarations that stand for the func literals in kept values.
 	literals []*cell.Decl
 	// code gives, for each saved type or function that no cell can name, code that makes the linker keep it.
@@ -33,9 +36,11 @@ type Store struct {
 	// reusing holds each older variable that a := has assigned to, with that statement's left side.
 	reusing map[string]bool
 	main    *cell.Decl // the latest func main, which a statement may call
+	// surroundings is the last change that a cell made to the working folder or the environment.
+	surroundings Origin
 }
 
-type takenVar struct {
+type borrowedVar struct {
 	*cell.Decl
 	used []string // the names that went into its value
 }
@@ -47,30 +52,43 @@ type variable struct {
 	image   *carry.Group
 	refusal carry.Refusal
 	origin  Origin
-	changed bool // since its var declaration computed it
-	edited  bool // something that its types or funcs use was redefined after it was saved
-	// doubtful is edited by a redefined declaration, not just by a kept variable made anew, so the image may no longer fit.
-	doubtful bool
+	preview string
+	holder  *cell.Decl        // what stands for it among the declarations
+	shapes  map[string]string // of the notebook's types and funcs in it, when it was saved
+	// waits is whether it is a var's saved value that no cell in the short form has used yet. The var is
+	// then still declared, and only such a cell sees this.
+	waits bool
+	// edited is whether something that its types or funcs use was redefined after it was saved, and
+	// outdated says why that makes it unusable, if it does. Undoing the redefinition mends it.
+	edited   bool
+	outdated carry.Refusal
 	// olderUsers are the declarations that used the name before it was that of a kept variable.
 	// Where they meant a package or one of Go's own names, they still do.
 	olderUsers []cell.Position
 }
 
-// Listing returns a line for %ls on each kept variable.
+// Listing returns a line for %ls on each kept variable and setting.
 func (s Store) Listing() (lines []string) {
 	for name, v := range s.vars {
-		line := name + " " + v.typ.String()
-		if v.refusal.Cause != 0 {
-			line += " (not kept: it " + reason(v.refusal) + ")"
+		line := name + " " + v.typ.String() + " = " + v.preview
+		refusal := cmp.Or(v.refusal, v.outdated)
+		if isSetting(name) {
+			line = name + ", a setting"
 		}
-		lines = append(lines, line)
+		if refusal.Cause != 0 {
+			line, _, _ = strings.Cut(line, " = ")
+			line += " (not kept: it " + reason(refusal) + ")"
+		}
+		if !v.waits {
+			lines = append(lines, line)
+		}
 	}
 	return lines
 }
 
 // Type returns the type of a kept variable, or "" if there is none of that name.
 func (s Store) Type(name string) string {
-	if v := s.vars[name]; v != nil {
+	if v := s.vars[name]; v != nil && !v.waits {
 		return v.typ.String()
 	}
 	return ""
@@ -80,7 +98,7 @@ func (s Store) Type(name string) string {
 // imports that they need, for help while typing.
 func (s Store) Declarations() (decls []*cell.Decl, imports []cell.Import) {
 	for _, name := range slices.Sorted(maps.Keys(s.vars)) {
-		if typ := s.vars[name].typ; typ.nameable() {
+		if typ := s.vars[name].typ; typ.nameable() && !s.vars[name].waits && !isSetting(name) {
 			text := "var " + name + " " + typ.source()
 			decls, imports = append(decls, cell.Written(cell.Position{}, text, name)), append(imports, draft.AliasesIn(text)...)
 		}
@@ -90,17 +108,19 @@ func (s Store) Declarations() (decls []*cell.Decl, imports []cell.Import) {
 
 // Remove returns s without some variables, and without the declarations that made them.
 func (s Store) Remove(names ...string) Store {
-	s.vars = maps.Clone(s.vars)
+	s.vars, s.lone = union(s.vars, nil), union(s.lone, nil)
 	for _, name := range names {
 		delete(s.vars, name)
+		delete(s.lone, name)
 	}
-	s.taken = slices.DeleteFunc(slices.Clone(s.taken), func(d takenVar) bool { return overlap(d.Names, names) })
+	s.borrowed = filter(s.borrowed, func(d borrowedVar) bool { return !overlap(d.Names, names) })
 	return s
 }
 
-// isTaken reports whether a kept variable may yet be handed back to its declaration.
-func (s Store) isTaken(name string) bool {
-	return slices.ContainsFunc(s.taken, func(d takenVar) bool { return slices.Contains(d.Names, name) })
+// change replaces a variable by a copy, which the caller may change. The map must be the caller's own.
+func (s Store) change(name string) *variable {
+	s.vars[name] = new(*s.vars[name])
+	return s.vars[name]
 }
 
 // Files returns the paths of the files that hold the kept variables. No such file is ever changed.
@@ -134,11 +154,20 @@ func (s Store) Sweep(dir string, spared ...Store) {
 	}
 }
 
-// sharing returns v and the variables that share memory with it.
-func (s Store) sharing(v *variable) []*variable {
-	return filter(slices.Collect(maps.Values(s.vars)), func(other *variable) bool {
-		return other == v || v.image != nil && other.image == v.image
-	})
+// sharing returns the names of the variables that share memory with v, and its own.
+func (s Store) sharing(v *variable) []string {
+	if v.image == nil {
+		return []string{v.name}
+	}
+	return filter(v.image.Names, func(name string) bool { return s.vars[name] != nil && s.vars[name].image == v.image })
+}
+
+// union returns a new map with the entries of a and then of b.
+func union[K comparable, V any](a, b map[K]V) map[K]V {
+	all := make(map[K]V, len(a)+len(b))
+	maps.Copy(all, a)
+	maps.Copy(all, b)
+	return all
 }
 
 func overlap[T comparable](a, b []T) bool {

@@ -43,23 +43,7 @@ func (p Program) Checked() (Program, []*cell.Decl) {
 	if len(p.changed) == 0 {
 		return p, nil
 	}
-	users := make(map[string][]*cell.Decl)
-	var suspects []*cell.Decl
-	for _, d := range p.decls {
-		for name := range d.Refs {
-			users[name] = append(users[name], d)
-		}
-		if _, broken := p.faults[d]; broken {
-			suspects = append(suspects, d)
-		}
-	}
-	for stale := slices.Clone(p.changed); len(stale) > 0; stale = stale[1:] {
-		name, _, _ := strings.Cut(stale[0], "~") // a method changes its type
-		for _, d := range users[name] {
-			suspects, stale = append(suspects, d), append(stale, provides(d)...)
-		}
-		delete(users, name)
-	}
+	suspects := append(Unit{Decls: p.decls}.Users(p.changed...), slices.Collect(maps.Keys(p.faults))...)
 	p.changed, p.faults = nil, nil
 	return p, slices.DeleteFunc(suspects, func(d *cell.Decl) bool { return slices.Contains(p.added, d) })
 }

@@ -102,6 +102,25 @@ func (u Unit) Reach(roots ...*cell.Decl) []*cell.Decl {
 	return slices.DeleteFunc(slices.Clone(u.Decls), func(d *cell.Decl) bool { return !needed[d] })
 }
 
+// Users returns those of the unit's declarations that use one of the names, directly or through others.
+func (u Unit) Users(names ...string) []*cell.Decl {
+	users := make(map[string][]*cell.Decl)
+	for _, d := range u.Decls {
+		for name := range u.Refs(d) {
+			users[name] = append(users[name], d)
+		}
+	}
+	seen := make(map[*cell.Decl]bool)
+	for queue := slices.Clone(names); len(queue) > 0; queue = queue[1:] {
+		name, _, _ := strings.Cut(queue[0], "~") // a method stands for its type
+		for _, d := range users[name] {
+			seen[d], queue = true, append(queue, provides(d)...)
+		}
+		delete(users, name)
+	}
+	return slices.DeleteFunc(slices.Clone(u.Decls), func(d *cell.Decl) bool { return !seen[d] })
+}
+
 // Uses is Reach with only the methods that the code which it reaches spells out. It tells what
 // went into a variable's initial value, where Reach tells what must be compiled with it.
 func (u Unit) Uses(root *cell.Decl) []*cell.Decl {

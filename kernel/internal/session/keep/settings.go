@@ -1,0 +1,123 @@
+package keep
+
+import (
+	"fmt"
+	"go/ast"
+	"go/constant"
+	"go/types"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/takeaway/takeaway/kernel/internal/session/cell"
+	"github.com/takeaway/takeaway/kernel/internal/session/draft"
+)
+
+// A setting is kept as a variable that no cell can name, and that every cell which runs restores.
+// Package carry sees by itself what a cell does to the libraries' variables. Calls it must be told of.
+
+func isSetting(name string) bool { return strings.Contains(name, ".") }
+
+var (
+	// setter matches the names of the functions that set something in their library.
+	setter = regexp.MustCompile(`^(Set|Register|Handle)($|\p{Lu})`)
+	// notSetters act only on their arguments.
+	notSetters = []spelling{"net/http.SetCookie", "runtime.SetFinalizer", "runtime/pprof.SetGoroutineLabels"}
+	// settingName finds the package and its member in the name of a setting.
+	settingName = regexp.MustCompile(`(\w+)(?:/v\d+|\.v\d+)?\.(\p{Lu}\w*)`)
+)
+
+// A settingCall is a call of a setter. It replaces the earlier ones of its name if it can only be about
+// the same thing: the function takes one value, or its first is a constant text, which is then part of the name.
+type settingCall struct {
+	function ast.Expr
+	name     string
+	replaces bool
+}
+
+func (p *Plan) settingCalls(piece *draft.Piece) (calls []settingCall) {
+	piece.Inspect(func(node ast.Node, _ []ast.Node) bool {
+		call, ok := node.(*ast.CallExpr)
+		if !ok {
+			return true
+		}
+		id, _ := call.Fun.(*ast.Ident)
+		if selector, ok := call.Fun.(*ast.SelectorExpr); ok {
+			id = selector.Sel
+		}
+		f, ok := p.Info.Uses[id].(*types.Func)
+		if !ok || !p.IsImported(f) || !setter.MatchString(f.Name()) || f.Signature().TypeParams() != nil || slices.Contains(notSetters, spellObject(f)) {
+			return true
+		}
+		c := settingCall{call.Fun, f.Pkg().Name() + "." + f.Name(), strings.HasPrefix(f.Name(), "Set") && f.Signature().Params().Len() <= 1}
+		if len(call.Args) > 1 {
+			if first := p.Info.Types[call.Args[0]].Value; first != nil && first.Kind() == constant.String {
+				c.name, c.replaces = c.name+":"+constant.StringVal(first), true
+			}
+		}
+		calls = append(calls, c)
+		return true
+	})
+	return calls
+}
+
+// recordSettings has the calls of setters recorded, and reports whether the cell may hand a func to a library to keep.
+func (p *Plan) recordSettings() (may bool) {
+	for _, piece := range filter(p.Pieces, func(piece *draft.Piece) bool { return !hasFault(piece) }) {
+		for _, c := range p.settingCalls(piece) {
+			p.Insert(c.function.Pos(), fmt.Sprintf("%s.Setting(%q, %v, ", carryAlias, c.name, c.replaces))
+			p.Insert(c.function.End(), ")")
+			may = true
+		}
+	}
+	for _, object := range p.Info.Uses {
+		if v, ok := object.(*types.Var); ok && p.IsImported(v) && v.Type() != errorType && mayHoldFunc(v.Type()) {
+			may = true
+		}
+	}
+	return may
+}
+
+// settings returns the holders of the settings with which the cell starts. One that rests on a refused
+// variable troubles only the cells that use its package.
+func (p *Plan) settings() []*cell.Decl {
+	isRefused := func(d *cell.Decl) bool {
+		return p.isKept(d) && (p.variable[d].image == nil || p.variable[d].outdated.Cause != 0)
+	}
+	return filter(p.graph.Decls, func(d *cell.Decl) bool {
+		return p.isKept(d) && isSetting(d.Names[0]) && (!slices.ContainsFunc(p.graph.Reach(d), isRefused) || p.needsSetting(d.Names[0]))
+	})
+}
+
+// needsSetting reports whether the cell uses a setting's package, and does not call its function anew.
+func (p *Plan) needsSetting(name string) bool {
+	match := settingName.FindStringSubmatch(name)
+	var members []string
+	for _, d := range append(p.graph.Reach(append(p.entries(), p.cell.Decls...)...), p.Main) {
+		members = append(members, d.Refs[match[1]]...)
+	}
+	return len(members) > 0 && !(setter.MatchString(match[2]) && slices.Contains(members, match[2]))
+}
+
+// replays reports whether a restored variable is a setting to be made again. A second handler for one
+// pattern would panic, so one that the cell is about to make itself is left out.
+func (p *Plan) replays(name string) bool {
+	if !strings.Contains(name, ":") || strings.Contains(name, ".Set") {
+		return isSetting(name)
+	}
+	return p.restored[name].origin.Cell != p.cell.Source.Label &&
+		!slices.ContainsFunc(p.settingCalls(p.Piece(p.Main)), func(c settingCall) bool { return c.name == name })
+}
+
+// MaySet reports whether a cell's own text suggests that it makes a setting.
+func MaySet(c *cell.Cell) bool {
+	if c.Bare == nil {
+		return false
+	}
+	return assignsMember.MatchString(c.Source.Text) || slices.ContainsFunc(slices.Concat(slices.Collect(maps.Values(c.Bare.Refs))...), func(member string) bool {
+		return setter.MatchString(member) || slices.Contains([]string{"Chdir", "Setenv", "Unsetenv", "Clearenv"}, member)
+	})
+}
+
+var assignsMember = regexp.MustCompile(`\w\.\p{Lu}\w* *[-+]?=[^=]`)
