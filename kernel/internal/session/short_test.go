@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -80,6 +81,41 @@ func TestShortImagesAreDeleted(t *testing.T) {
 	b.must("%rm b\nvar unrelated int")
 	if b.must(`!ls "$GONB_TMP_DIR/.kept"`); len(strings.Fields(b.stdout())) != 1 {
 		t.Errorf("one variable has the files %q", b.stdout())
+	}
+}
+
+// BenchmarkChainedCells reports the processor time of 150 cells, each with a variable computed from
+// the last, as a ratio to that of 15.
+func BenchmarkChainedCells(b *testing.B) {
+	spent := func() (seconds float64) {
+		for _, who := range []int{syscall.RUSAGE_SELF, syscall.RUSAGE_CHILDREN} {
+			var usage syscall.Rusage
+			syscall.Getrusage(who, &usage)
+			seconds += float64(usage.Utime.Nano()+usage.Stime.Nano()) / 1e9
+		}
+		return seconds
+	}
+	for name, form := range map[string]string{
+		"numbers":  "v%d := v%d + 1",
+		"vars":     "var v%d = v%d + 1",
+		"closures": "v%d := v%d + 1\nf%[1]d := func() int { return v%[1]d }",
+	} {
+		b.Run(name, func(b *testing.B) {
+			var first, all float64
+			for b.Loop() {
+				book := newBook(b)
+				book.must("fmt.Println()")
+				book.must(fmt.Sprintf(strings.Replace(form, "v%d + 1", "%d", 1), 0, time.Now().UnixNano()))
+				start, nonce := spent(), fmt.Sprint(" // ", time.Now().UnixNano())
+				for i := range 150 {
+					if book.must(fmt.Sprintf(form, i+1, i) + nonce); i+1 == 15 {
+						first += spent() - start
+					}
+				}
+				all += spent() - start
+			}
+			b.ReportMetric(all/first, "cpu-150/15")
+		})
 	}
 }
 

@@ -59,7 +59,11 @@ func handOver(t testing.TB, p *process) Report {
 func restoreIn(dir string, program Program) Report {
 	program.Main = tree{}
 	p := newProcess(program, dir)
-	p.restore(nil)
+	var names []string
+	for _, v := range slices.Concat(program.Needed, program.Sharing) {
+		names = append(names, v.Name)
+	}
+	p.restore(names)
 	runtime.GC() // which finds any pointer that was stored as bytes
 	return p.report
 }
@@ -194,6 +198,38 @@ func TestLibraryTypesStillWork(t *testing.T) {
 	}
 }
 
+// This also holds the runtime to the layout in channelHeader.
+func TestChannelsComeBackAndStayAsTheyWere(t *testing.T) {
+	for turns := range 5 {
+		c := make(chan *string, 3)
+		for range turns {
+			c <- nil
+			<-c
+		}
+		c <- new("a")
+		c <- new("b")
+		close(c)
+		got := carried(t, c)
+		if text := fmt.Sprint(len(c), cap(got), *<-got, *<-got, <-got); text != "2 3ab<nil>" {
+			t.Errorf("after %d turns: %s", turns, text)
+		}
+	}
+}
+
+func TestPartsOfStringsComeBack(t *testing.T) {
+	whole := fmt.Sprint(rand.New(rand.NewSource(1)).Perm(5000))
+	parts := []string{strings.Clone(whole[:100])}
+	for i := 0; i+200 < len(whole); i += 3 {
+		parts = append(parts, whole[i:i+i%200], whole[len(whole)/2+i/2:])
+	}
+	dir := t.TempDir()
+	requireNone(t, saveIn(t, dir, Program{}, []Var{{"v", &parts}}, 1<<20))
+	var got []string
+	if requireNone(t, restoreIn(dir, Program{Needed: []Var{{"v", &got}}})); !slices.Equal(got, parts) {
+		t.Error("the parts differ")
+	}
+}
+
 func TestMapKeys(t *testing.T) {
 	type all struct {
 		key     *int
@@ -242,26 +278,26 @@ func TestDepthAndSharingDoNotBlowUp(t *testing.T) {
 }
 
 func TestRefusalsSpareOtherVariables(t *testing.T) {
-	file, err := os.Open(os.Args[0])
+	file, _, err := os.Pipe()
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer file.Close()
 	type local struct{}
-	type worker struct{ jobs chan int }
-	var table sync.Map
-	table.Store(1, 2)
+	type worker struct{ pool sync.Map }
+	var busy worker
+	busy.pool.Store(1, 2)
 	for want, bad := range map[string]any{
-		"holds a channel in the field carry.worker.jobs": &worker{make(chan int)},
-		"holds a closure":                   map[string]any{"f": slices.Values([]int{1})},
-		"holds an open file":                file,
-		"holds an unsafe.Pointer":           unsafe.Pointer(file),
-		"holds a timer":                     time.AfterFunc(time.Hour, func() {}),
-		"holds a reflect.Value":             reflect.ValueOf(1),
-		"holds a sync.Map":                  &table,
-		"holds a unique.Handle":             unique.Make("a"),
-		"declared inside a function":        []local{},
-		"is larger than the limit of 1 MiB": make([]int, 0, 1<<20),
+		"holds a sync.Map in the field carry.worker.pool": &busy,
+		"holds a timer's channel":                         time.After(time.Hour),
+		"holds a closure":                                 map[string]any{"f": slices.Values([]int{1})},
+		"holds an open pipe":                              file,
+		"holds an unsafe.Pointer":                         unsafe.Pointer(file),
+		"holds a timer":                                   time.AfterFunc(time.Hour, func() {}),
+		"holds a reflect.Value":                           reflect.ValueOf(1),
+		"holds a unique.Handle":                           unique.Make("a"),
+		"declared inside a function":                      []local{},
+		"is larger than the limit of 1 MiB":               make([]int, 0, 1<<20),
 	} {
 		dir, shared := t.TempDir(), []int{1, 2}
 		v, before, after := []any{shared, bad}, shared[1:], &shared[0]
@@ -341,8 +377,9 @@ func TestChangesAreSeen(t *testing.T) {
 	v := map[string][]int{"a": {1, 2}, "b": {3}}
 	p := newProcess(Program{Main: tree{}}, t.TempDir())
 	for i, change := range []func(){func() { v["a"][1]++ }, func() { v["c"] = nil }, func() { v["a"], v["b"] = v["b"], v["a"] }, func() { delete(v, "c") }} {
-		before, again := p.digest(Var{"v", &v}), p.digest(Var{"v", &v})
-		if change(); before != again || before == p.digest(Var{"v", &v}) {
+		p.keep(Var{"v", &v}, Limit)
+		before := p.isUnchanged(Var{"v", &v})
+		if change(); !before || p.isUnchanged(Var{"v", &v}) {
 			t.Errorf("change %d does not show in the digest alone", i)
 		}
 	}
@@ -385,10 +422,33 @@ func BenchmarkRoundTrip(b *testing.B) {
 	}
 }
 
+// BenchmarkSuffixes reports what keeping every suffix of a string takes at ten times the length.
+func BenchmarkSuffixes(b *testing.B) {
+	var took, allocated [2]float64
+	for b.Loop() {
+		for i, length := range []int{20_000, 200_000} {
+			var suffixes []string
+			for text := strings.Repeat("ab", length/2); text != ""; text = text[1:] {
+				suffixes = append(suffixes, text)
+			}
+			var before, after runtime.MemStats
+			runtime.ReadMemStats(&before)
+			start := time.Now()
+			carried(b, suffixes)
+			took[i] += time.Since(start).Seconds()
+			runtime.ReadMemStats(&after)
+			allocated[i] += float64(after.TotalAlloc - before.TotalAlloc)
+		}
+	}
+	b.ReportMetric(took[1]/took[0], "time-10x/1x")
+	b.ReportMetric(allocated[1]/allocated[0], "memory-10x/1x")
+	b.ReportMetric(allocated[0]/float64(b.N)/1e6, "MB-1x")
+}
+
 func FuzzReadReport(f *testing.F) {
 	dir := f.TempDir()
 	path := filepath.Join(dir, reportFile)
-	Report{Ending: Saved, Groups: []Group{{File: "file", Names: []string{"a"}}}, Refused: map[string]Refusal{"b": {Racing, "why"}}}.write(dir)
+	Report{Ending: Saved, Groups: []Group{{File: "file", Names: []string{"a"}}}, Refused: map[string]Refusal{"b": {InUse, "why"}}}.write(dir)
 	seed, err := os.ReadFile(path)
 	if err != nil {
 		f.Fatal(err)

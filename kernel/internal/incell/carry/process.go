@@ -24,7 +24,9 @@ type process struct {
 	baseline  *baseline                 // nil unless settings are being recorded
 	changes   int                       // the number of the latest change to a setting
 	foreign   map[string]bool           // the goroutines that started while nothing was recorded
-	crowded   bool                      // the cell has ended, and left goroutines running
+	timers    []timer
+	replayed  []string // the settings that have been made in this process
+	crowded   bool     // the cell has ended, and left goroutines running
 	report    Report
 }
 

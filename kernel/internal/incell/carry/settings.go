@@ -64,10 +64,17 @@ func (p *process) noteChanges() {
 	}
 	env := os.Environ()
 	for _, entry := range slices.Concat(p.baseline.env, env) {
-		if name, _, _ := strings.Cut(entry, "="); !slices.Contains(env, entry) {
-			p.report.Env = append(p.report.Env, name)
-		} else if !slices.Contains(p.baseline.env, entry) {
+		name, value, _ := strings.Cut(entry, "=")
+		switch was, is := slices.Contains(p.baseline.env, entry), slices.Contains(env, entry); {
+		case was && is:
+		case steersTools(name) && is:
+			p.set("os.Setenv:"+name, true, os.Setenv, name, value)
+		case steersTools(name):
+			p.set("os.Setenv:"+name, true, os.Unsetenv, name)
+		case is:
 			p.report.Env = append(p.report.Env, entry)
+		default:
+			p.report.Env = append(p.report.Env, name)
 		}
 	}
 	for _, v := range p.sentinels.places {
@@ -84,13 +91,22 @@ func (p *process) noteChanges() {
 	}
 }
 
+// steersTools reports whether an environment variable bears on how cells are built. The kernel must
+// not take over a change to one, so it is made again inside each cell.
+func steersTools(name string) bool {
+	return slices.Contains([]string{"PATH", "HOME", "TMPDIR", "CC"}, name) ||
+		slices.ContainsFunc([]string{"GO", "CGO_", "XDG_"}, func(start string) bool { return strings.HasPrefix(name, start) })
+}
+
 // set adds a change to a setting, or puts it in the place of the earlier ones.
 func (p *process) set(name string, replaces bool, change ...any) {
 	var entries setting
-	if i := slices.IndexFunc(p.vars, func(v Var) bool { return v.Name == name }); i >= 0 && !replaces {
+	if i := slices.IndexFunc(p.vars, func(v Var) bool { return v.Name == name }); i >= 0 && !replaces && slices.Contains(p.replayed, name) {
 		entries = *p.vars[i].Pointer.(*setting)
 	}
-	p.changes++
+	if p.changes++; !slices.Contains(p.replayed, name) {
+		p.replayed = append(p.replayed, name)
+	}
 	entries = append(entries, append([]any{p.changes}, change...))
 	p.keep(Var{name, &entries}, 0)
 	p.report.Defined[name] = "[][]any"
@@ -135,6 +151,7 @@ func call(function reflect.Value, arguments []reflect.Value) []reflect.Value {
 // Replay makes the changes of those named settings that were restored, in their first order.
 func Replay(names ...string) {
 	var entries setting
+	current.replayed = names
 	for _, v := range current.vars {
 		if slices.Contains(names, v.Name) {
 			entries = append(entries, *v.Pointer.(*setting)...)

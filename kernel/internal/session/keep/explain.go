@@ -56,7 +56,7 @@ var (
 	word    = `([\pL\pN_]+)`
 	renamed = regexp.MustCompile(strings.Join([]string{
 		`\(\*` + followPrefix + word + `\(\)\)`, `\*` + followPrefix + word + `\(\)`, followPrefix + word, `\(\*` + placePrefix + word + `\)`,
-		keptPrefix + word, carryAlias + `\.Exit\(([^()]*)\)`,
+		keptPrefix + word, carryAlias + `\.(?:Exit|AfterFunc)\(([^()]*)\)`,
 	}, "|"))
 	capturedUse = regexp.MustCompile(`\(\*` + capturedName + `\.` + word + `\)|\*` + capturedName + `\.` + word)
 )

@@ -62,7 +62,7 @@ func (p *Plan) generate() (program.Unit, error) {
 		}
 		links := filter(funcs, func(l link) bool { return p.valid[l] })
 		p.code = distinct(append(code, filter(links, func(l link) bool { return l.field == "Code" })...))
-		p.saveOnExit()
+		p.wrapCalls()
 		p.keepAssigned()
 		p.rewriteLiterals(p.Short && p.recordSettings())
 		p.saveLast()
@@ -201,12 +201,14 @@ func (p *Plan) saveLast() {
 	p.Insert(body.Lbrace+1, generatedPlace+"defer "+carryAlias+".Save();")
 }
 
-// saveOnExit saves them at os.Exit(0) too.
-func (p *Plan) saveOnExit() {
+// wrapCalls saves them at os.Exit(0) too, and tells of the goroutines that timers are to start.
+func (p *Plan) wrapCalls() {
 	for _, piece := range p.Pieces {
 		piece.Inspect(func(node ast.Node, _ []ast.Node) bool {
-			if selector, ok := node.(*ast.SelectorExpr); ok && selector.Sel.Name == "Exit" && p.PackageOf(selector) == "os" {
-				p.Replace(selector, carryAlias+".Exit("+types.ExprString(selector)+")")
+			if selector, ok := node.(*ast.SelectorExpr); ok {
+				if name := p.PackageOf(selector) + "." + selector.Sel.Name; name == "os.Exit" || name == "time.AfterFunc" {
+					p.Replace(selector, carryAlias+"."+selector.Sel.Name+"("+types.ExprString(selector)+")")
+				}
 			}
 			return true
 		})

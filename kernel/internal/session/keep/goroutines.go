@@ -1,6 +1,7 @@
 package keep
 
 import (
+	"cmp"
 	"fmt"
 	"go/ast"
 	"go/token"
@@ -31,16 +32,18 @@ func (p *Plan) endGoroutines(places []string, saved map[string]*variable) {
 		return
 	}
 	var lines []cell.Position
-	var where []string
-	for _, place := range slices.Compact(slices.Sorted(slices.Values(places))) {
+	for _, place := range places {
 		label, number, _ := strings.Cut(place, ":")
 		line, _ := strconv.Atoi(number)
-		lines, where = append(lines, cell.Position{Label: label, Line: line}), append(where, fmt.Sprintf("%s, line %d", label, line))
+		lines = append(lines, cell.Position{Label: label, Line: line})
 	}
-	var starters, used []string // the functions that can start one, and the variables
+	slices.SortFunc(lines, func(a, b cell.Position) int { return cmp.Or(cmp.Compare(a.Label, b.Label), compare(a, b)) })
+	lines = slices.Compact(lines)
+	var starters, used []string // the functions and methods that can start one, and the variables
 	for _, piece := range p.Pieces {
-		if piece.Decl != p.Main && slices.ContainsFunc(piece.Nodes, func(node ast.Decl) bool { return p.runsAt(node, lines) }) {
-			starters = append(starters, piece.Decl.Names...)
+		if piece.Decl != p.Main && len(piece.Decl.Names) > 0 && slices.ContainsFunc(piece.Nodes, func(node ast.Decl) bool { return p.runsAt(node, lines) }) {
+			name := piece.Decl.Names[0]
+			starters = append(starters, name, strings.TrimPrefix(name, piece.Decl.Receiver+"~"))
 		}
 	}
 	var parts []ast.Node
@@ -52,11 +55,16 @@ func (p *Plan) endGoroutines(places []string, saved map[string]*variable) {
 	}
 	for _, part := range parts {
 		whole, lent := p.mentions(part)
-		if !p.runsAt(part, lines) && !overlap(append(namesOf(p.graph.Uses(whole)), whole.Names...), starters) {
+		code := p.graph.Uses(whole)
+		if !p.runsAt(part, lines) && !overlap(append(namesOf(code), whole.Names...), starters) {
 			continue
 		}
-		functions := filter(p.graph.Uses(whole), func(d *cell.Decl) bool { return !isVar(d) && !p.isKept(d) })
-		used = slices.Concat(used, lent, namesOf(p.graph.Reach(functions...)))
+		used = append(used, lent...)
+		for _, d := range filter(code, func(d *cell.Decl) bool { return !isVar(d) && !p.isKept(d) }) {
+			for name := range p.graph.Refs(d) {
+				used = append(used, strings.TrimPrefix(name, followPrefix))
+			}
+		}
 		starters = append(starters, filter(lent, func(name string) bool {
 			return saved[name] != nil && strings.HasPrefix(string(saved[name].typ), "func")
 		})...)
@@ -70,6 +78,10 @@ func (p *Plan) endGoroutines(places []string, saved map[string]*variable) {
 		saved[name].image, saved[name].refusal = nil, carry.Refusal{Cause: carry.InUse, Text: "was in use by a goroutine that had not finished when its cell ended"}
 	}
 	if p.Short {
+		var where []string
+		for _, at := range lines {
+			where = append(where, fmt.Sprintf("%s, line %d", at.Label, at.Line))
+		}
 		note := "A goroutine was"
 		if len(places) > 1 {
 			note = fmt.Sprint(len(places), " goroutines were")
@@ -81,15 +93,21 @@ func (p *Plan) endGoroutines(places []string, saved map[string]*variable) {
 	}
 }
 
-// runsAt reports whether a go statement or a function's body within a node covers one of the lines.
+// runsAt reports whether a go statement, a timer or a function's body within a node covers one of the lines.
 func (p *Plan) runsAt(root ast.Node, lines []cell.Position) (found bool) {
 	for node := range ast.Preorder(root) {
 		switch n := node.(type) {
 		case *ast.GoStmt:
+		case *ast.SelectorExpr:
+			if n.Sel.Name != "AfterFunc" {
+				continue
+			}
 		case *ast.FuncLit:
 			node = n.Body
 		case *ast.FuncDecl:
-			node = n.Body
+			if n.Body != nil {
+				node = n.Body
+			}
 		default:
 			continue
 		}
@@ -105,17 +123,18 @@ func (p *Plan) runsAt(root ast.Node, lines []cell.Position) (found bool) {
 // that it may lend to a goroutine: all but the numbers, strings and errors of which it takes only the value.
 func (p *Plan) mentions(root ast.Node) (whole *cell.Decl, lent []string) {
 	whole = &cell.Decl{Refs: cell.Refs{}}
-	var members string
 	ast.PreorderStack(root, nil, func(node ast.Node, stack []ast.Node) bool {
 		id, ok := node.(*ast.Ident)
 		if !ok {
 			return true
 		}
 		object, name := p.Info.ObjectOf(id), strings.TrimPrefix(id.Name, keptPrefix)
-		if members += "." + name; object == nil || object.Parent() != p.Pkg.Scope() && !p.isDefined(object) {
+		if whole.Names = append(whole.Names, name); object == nil || object.Parent() != p.Pkg.Scope() && !p.isDefined(object) {
 			return true
 		}
-		whole.Refs[name], whole.Names = nil, append(whole.Names, name)
+		for _, ref := range append(spell(object.Type()).ownNames(), name) {
+			whole.Refs[ref] = nil
+		}
 		_, isBasic := object.Type().Underlying().(*types.Basic)
 		if !isBasic && object.Type() != errorType || slices.ContainsFunc(stack, func(around ast.Node) bool {
 			unary, _ := around.(*ast.UnaryExpr)
@@ -127,6 +146,6 @@ func (p *Plan) mentions(root ast.Node) (whole *cell.Decl, lent []string) {
 		}
 		return true
 	})
-	whole.Parts = []cell.Fragment{cell.Generated(members)} // by which Uses finds the methods
+	whole.Parts = []cell.Fragment{cell.Generated("." + strings.Join(whole.Names, "."))} // by which Uses finds the methods
 	return whole, lent
 }

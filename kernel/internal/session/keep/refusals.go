@@ -88,7 +88,7 @@ func (p *Plan) outdated(v *variable) carry.Refusal {
 			what, how = "the func "+name, "has another signature now"
 		}
 		if was == "closure" {
-			what, how = "a closure that uses something", "was redefined after it was made"
+			what, how = "a closure", "uses something that was redefined after it was made"
 		} else if now == "" {
 			how = "is no longer declared"
 		}

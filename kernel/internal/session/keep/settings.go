@@ -30,6 +30,7 @@ var (
 
 // A settingCall is a call of a setter. It replaces the earlier ones of its name if it can only be about
 // the same thing: the function takes one value, or its first is a constant text, which is then part of the name.
+// Other registrations are named after their cell, so that running it again replaces them.
 type settingCall struct {
 	function ast.Expr
 	name     string
@@ -55,6 +56,9 @@ func (p *Plan) settingCalls(piece *draft.Piece) (calls []settingCall) {
 			if first := p.Info.Types[call.Args[0]].Value; first != nil && first.Kind() == constant.String {
 				c.name, c.replaces = c.name+":"+constant.StringVal(first), true
 			}
+		}
+		if !c.replaces && !strings.HasPrefix(f.Name(), "Set") {
+			c.name += ":" + strings.TrimPrefix(p.cell.Source.Label, "cell-")
 		}
 		calls = append(calls, c)
 		return true

@@ -153,8 +153,9 @@ func (p *Plan) settle(saved map[string]*variable, made []string, report carry.Re
 		}
 	}
 	for _, d := range taking {
-		if slices.ContainsFunc(d.Names, func(name string) bool { return lasts[name] }) && !p.isForGood(d) && !overlap(d.Names, writing) {
-			p.Store.borrowed = append(slices.Clip(p.Store.borrowed), borrowedVar{d, namesOf(p.graph.Uses(d))})
+		used := namesOf(p.graph.Uses(d))
+		if slices.ContainsFunc(d.Names, func(name string) bool { return lasts[name] }) && !p.isForGood(d) && !overlap(used, writing) {
+			p.Store.borrowed = append(slices.Clip(p.Store.borrowed), borrowedVar{d, used})
 		}
 	}
 	maps.DeleteFunc(saved, func(name string, _ *variable) bool { return !lasts[name] })
