@@ -216,6 +216,36 @@ func TestChannelsComeBackAndStayAsTheyWere(t *testing.T) {
 	}
 }
 
+func TestFilesComeBackOpenAsTheyWere(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "file")
+	out, _ := os.Create(path)
+	out.WriteString("one ")
+	in, _ := os.Open(path)
+	in.Read(make([]byte, 1))
+	closed, _ := os.Open(path)
+	closed.Close()
+	got := carried(t, []*os.File{out, in, closed, out})
+	got[0].WriteString("two ")
+	got[3].WriteString("three")
+	text, _ := io.ReadAll(got[1])
+	_, readOnly := got[1].WriteString("x")
+	if string(text) != "ne two three" || readOnly == nil || !errors.Is(got[2].Close(), os.ErrClosed) || got[2].Name() != path {
+		t.Errorf("read %q, wrote with %v, and closed %s with %v", text, readOnly, got[2].Name(), got[2].Close())
+	}
+}
+
+func TestMethodValueThatNoCellTook(t *testing.T) {
+	type all struct {
+		buffer *bytes.Buffer
+		write  func(string) (int, error)
+	}
+	buffer := new(bytes.Buffer)
+	got := carried(t, all{buffer, buffer.WriteString})
+	if got.write("a"); got.buffer.String() != "a" || buffer.Len() > 0 {
+		t.Errorf("it wrote %q, and %q to the old buffer", got.buffer, buffer)
+	}
+}
+
 func TestPartsOfStringsComeBack(t *testing.T) {
 	whole := fmt.Sprint(rand.New(rand.NewSource(1)).Perm(5000))
 	parts := []string{strings.Clone(whole[:100])}

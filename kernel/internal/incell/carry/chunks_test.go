@@ -27,7 +27,7 @@ func TestOnlyChangedChunksAreWritten(t *testing.T) {
 	} {
 		var v, got []int32
 		p := newProcess(Program{Main: tree{}, Needed: []Var{{"v", &v}}}, dir)
-		p.restore(nil)
+		p.restore([]string{"v"})
 		v, want = c.change(v), c.change(want)
 		p.save()
 		after := handOver(t, p).Groups[0].Chunks

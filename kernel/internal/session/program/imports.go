@@ -78,6 +78,9 @@ func (u Unit) ChooseImports(known []cell.Import, catalog Catalog) ([]cell.Import
 // that it takes from it, or "".
 func find(catalog Catalog, name string, members []string) (best string, err error) {
 	candidates, err := catalog.Candidates(name)
+	if name == "charts" { // not in the catalog, since it is slow to load, and ours mostly serves
+		candidates = append(slices.Clip(candidates), goECharts+"charts")
+	}
 	if len(candidates) == 1 {
 		return candidates[0], err
 	}
@@ -89,7 +92,9 @@ func find(catalog Catalog, name string, members []string) (best string, err erro
 				found++
 			}
 		}
-		if found > most {
+		if found == len(members) {
+			return path, err
+		} else if found > most {
 			best, most = path, found
 		}
 	}
