@@ -133,8 +133,11 @@ func recorded(name string, replaces bool, function any) any {
 		defer mutex.Unlock()
 		if current.baseline != nil {
 			current.set(name, replaces, change...)
-			for _, v := range current.sentinels.places { // and what the call did is not recorded twice
-				current.baseline.places[v.Name] = current.look(v)
+			for _, v := range current.sentinels.places {
+				// What the call did is not recorded twice. But a place that is saved anyway holds it, so must come after it.
+				if !slices.Contains(current.replayed, v.Name) {
+					current.baseline.places[v.Name] = current.look(v)
+				}
 			}
 		}
 		return results
