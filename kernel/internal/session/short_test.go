@@ -85,7 +85,8 @@ func TestShortImagesAreDeleted(t *testing.T) {
 }
 
 // BenchmarkChainedCells reports the processor time of 150 cells, each with a variable computed from
-// the last, as a ratio to that of 15.
+// the last, as a ratio to that of 15. With pointers and closures the work itself grows, since each
+// cell needs all the earlier variables.
 func BenchmarkChainedCells(b *testing.B) {
 	spent := func() (seconds float64) {
 		for _, who := range []int{syscall.RUSAGE_SELF, syscall.RUSAGE_CHILDREN} {
@@ -95,17 +96,19 @@ func BenchmarkChainedCells(b *testing.B) {
 		}
 		return seconds
 	}
+	starts := map[string]string{"numbers": "0", "vars": "0", "pointers": "&Node{}", "closures": "func() int { return 0 }"}
 	for name, form := range map[string]string{
 		"numbers":  "v%d := v%d + 1",
 		"vars":     "var v%d = v%d + 1",
-		"closures": "v%d := v%d + 1\nf%[1]d := func() int { return v%[1]d }",
+		"pointers": "v%d := &Node{v%d}",
+		"closures": "v%d := func() int { return v%d() + 1 }",
 	} {
 		b.Run(name, func(b *testing.B) {
 			var first, all float64
 			for b.Loop() {
 				book := newBook(b)
-				book.must("fmt.Println()")
-				book.must(fmt.Sprintf(strings.Replace(form, "v%d + 1", "%d", 1), 0, time.Now().UnixNano()))
+				book.must("type Node struct{ next *Node }\nwarm := 0")
+				book.must(fmt.Sprintf(strings.SplitAfter(form, "= ")[0], 0) + starts[name])
 				start, nonce := spent(), fmt.Sprint(" // ", time.Now().UnixNano())
 				for i := range 150 {
 					if book.must(fmt.Sprintf(form, i+1, i) + nonce); i+1 == 15 {

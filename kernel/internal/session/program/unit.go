@@ -2,7 +2,6 @@ package program
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
@@ -89,13 +88,12 @@ func (u Unit) Reach(roots ...*cell.Decl) []*cell.Decl {
 	for queue := slices.Clone(roots); len(queue) > 0; queue = queue[1:] {
 		if d := queue[0]; !needed[d] {
 			needed[d] = true
-			names := slices.Collect(maps.Keys(u.Refs(d)))
-			if d.Alias {
-				names = append(names, d.Names...)
-			}
-			for _, name := range names {
+			for name := range u.Refs(d) {
 				queue = append(queue, providers[name]...)
 				delete(providers, name)
+			}
+			if d.Alias {
+				queue = append(queue, providers[d.Names[0]]...)
 			}
 		}
 	}
