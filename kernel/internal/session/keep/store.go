@@ -123,22 +123,15 @@ func (s Store) change(name string) *variable {
 	return s.vars[name]
 }
 
-// Files returns the paths of the files that hold the kept variables. No such file is ever changed.
-func (s Store) Files() (paths []string) {
+// Sweep deletes every file in dir but the store's images. Earlier stores are of no use after that.
+func (s Store) Sweep(dir string) {
+	used := map[string]bool{}
 	for _, v := range s.vars {
 		if v.image != nil {
-			paths = append(append(paths, v.image.File), v.image.Chunks...)
-		}
-	}
-	return slices.Compact(slices.Sorted(slices.Values(paths)))
-}
-
-// Sweep deletes every file in dir but those of s and of the spared stores. Any other store is of no use after that.
-func (s Store) Sweep(dir string, spared ...Store) {
-	used := map[string]bool{}
-	for _, store := range append([]Store{s}, spared...) {
-		for _, path := range store.Files() {
-			used[filepath.Base(path)] = true
+			used[filepath.Base(v.image.File)] = true
+			for _, chunk := range v.image.Chunks {
+				used[filepath.Base(chunk)] = true
+			}
 		}
 	}
 	entries, _ := os.ReadDir(dir)
