@@ -46,7 +46,7 @@ func (p *Plan) chooseForm() {
 	p.makeGraph()
 	p.Short = p.mayBeShort && p.isShort()
 	for _, d := range p.ownVars() {
-		p.opens = p.opens || !p.Short && p.hasMain() && p.mayOpen(d)
+		p.opens = p.opens || !p.Short && p.mayOpen(d)
 		if p.hasMain() || p.cell.Bare != nil {
 			continue
 		}
@@ -74,10 +74,10 @@ func (p *Plan) mayOpen(d *cell.Decl) bool {
 // take sets p.taking, given where the program starts.
 func (p *Plan) take(roots []*cell.Decl) {
 	switch p.taking = nil; {
-	case p.opens:
-		p.taking = p.ownVars()
 	case p.reserves:
 		p.taking = filter(p.sources(), isTakeable)
+	case p.opens:
+		p.taking = p.ownVars()
 	case p.Short:
 		// A var that is computed from one that comes to be kept must be computed now, before that can change.
 		roots = append(slices.Clip(roots), p.ownVars()...)
