@@ -57,7 +57,6 @@ func (x *execution) runGo(ctx context.Context) error {
 	}
 
 	if plan.Runs {
-		x.note(plan.Warnings...)
 		err = x.runPlan(ctx, plan, path)
 	}
 	return x.remember(plan, err)

@@ -20,10 +20,9 @@ type Environment = draft.Environment
 // compiled or, for a cell in the short form, once Finish has taken in its variables.
 type Plan struct {
 	program.Plan
-	Store    Store
-	Short    bool
-	Warnings []string
-	Notes    []string // for the user, once the cell is remembered
+	Store Store
+	Short bool
+	Notes []string // for the user, once the cell is remembered
 	// Folder and Env are what the cell leaves to later ones: the working folder if it changed that, and
 	// its changes to the environment, each as NAME=VALUE or, if it was unset, as NAME.
 	Folder string
