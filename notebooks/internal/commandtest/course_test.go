@@ -324,7 +324,9 @@ func TestAWorksheetOnPaper(t *testing.T) {
 	page.Press("Open everything")
 	before := page.Text()
 	page.MustEval(`() => addEventListener("beforeprint", () => window.printed = document.body.innerText)`)
-	page.MustPDF()
+	if pages := regexp.MustCompile(`/Type\s*/Page\b`).FindAll(page.MustPDF(), -1); len(pages) != 3 {
+		t.Errorf("it has %d pages, want one up to the bare answer, one from there, and one of notes", len(pages))
+	}
 	if printed := page.MustEval(`() => window.printed`).Str(); !regexp.MustCompile(`(?s)6 × 7.*The product: see note 1.*Use your fingers.*Answers and notes.*Forty-two`).MatchString(printed) ||
 		strings.Count(printed, "Forty-two") != 1 {
 		t.Errorf("the paper says\n%s", printed)

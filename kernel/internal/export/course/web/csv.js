@@ -34,7 +34,7 @@ export function marksAsCSV({ questions, outOf, students }) {
     asText(name),
     pointsText(score),
     pointsText(outOf),
-    ...marks.flatMap(({ points, byHand, verdict, text }) => [points === undefined ? "" : pointsText(points), byHand.points === undefined ? verdict : "by hand", asText(text)]),
+    ...marks.flatMap(({ points, byHand, verdict, text }) => [pointsText(points), byHand.points === undefined ? verdict : "by hand", asText(text)]),
     asText(paper.file),
     String(marks.filter(({ waits }) => waits).length),
     ...marks.map(({ byHand }) => asText(byHand.comment ?? "")),

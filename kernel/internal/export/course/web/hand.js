@@ -36,9 +36,8 @@ function codeView({ source, printed, stale }) {
  * @param {Mark} mark
  * @param {() => void} unkept called if the browser will not keep what is entered
  */
-function entry({ root, worth }, name, { text, code, verdict, message, item }, unkept) {
-  const automatic = verdict === "written" ? "" : pointsText(verdict === "right" ? worth : 0);
-  const points = make("input", { name: "mark", inputMode: "decimal", autocomplete: "off", placeholder: automatic, ariaLabel: "Mark for " + name });
+function entry({ root, worth }, name, { text, code, verdict, message, item, automatic }, unkept) {
+  const points = make("input", { name: "mark", inputMode: "decimal", autocomplete: "off", placeholder: pointsText(automatic), ariaLabel: "Mark for " + name });
   const comment = make("input", { name: "comment", autocomplete: "off", placeholder: "Comment", ariaLabel: "Comment for " + name, maxLength: 2000 });
   const refusal = make("em", {}, `Not counted: type a mark from 0 to ${pointsText(worth)}.`);
   const fields = make("div", { className: "course-row" }, points, "of " + pointsText(worth), comment, refusal);
@@ -62,7 +61,7 @@ function entry({ root, worth }, name, { text, code, verdict, message, item }, un
   const update = ({ byHand, waits }) => {
     made.classList.toggle("course-waits", waits);
     if (points.ariaInvalid === "true" || (document.hasFocus() && made.contains(document.activeElement))) return;
-    points.value = byHand.points === undefined ? "" : pointsText(byHand.points);
+    points.value = pointsText(byHand.points);
     comment.value = byHand.comment ?? "";
   };
   return { made, update };

@@ -27,7 +27,7 @@ function startMarking() {
     const results = markAll(students);
     const refused = remarks.filter(({ counts }) => !counts).length;
     const waiting = results.students.flatMap(({ marks }) => marks).filter(({ waits }) => waits).length;
-    find(".course-summary").hidden = remarks.length === 0 && students.length === 0 && work.names().length === 0;
+    find(".course-summary").hidden = remarks.length === 0 && students.length === 0 && work.names("mark ").length === 0;
     find(".course-download").hidden = find(".course-results").hidden = students.length === 0;
     find(".course-papers-unkept").hidden = pile.kept;
     find(".course-status").textContent = `${plural(students.length, "file")} marked` + (refused ? `, ${refused} not marked.` : ".");
@@ -66,9 +66,7 @@ function startMarking() {
   find(".course-download").addEventListener("click", () => {
     download(fileStem(sheet.name + " marks") + ".csv", "text/csv;charset=utf-8", marksAsCSV(markAll(pile.sort().students)));
   });
-  find(".course-clear").addEventListener("click", () => {
-    if (work.names("mark ").length === 0 || confirm("Clear the files, and also your own marks and comments? That cannot be undone.")) work.forget();
-  });
+  find(".course-clear").addEventListener("click", () => confirm("Clear the files, your marks and all else that you entered here? That cannot be undone.") && work.forget());
   find(".course-legend").prepend(legend);
   document.addEventListener("takeaway-ready", showSoon); // a box with packed data may be later than the files
   work.follow(showSoon);

@@ -19,7 +19,8 @@ import { sheet } from "./sheet.js";
  * @property {ByHand} byHand
  * @property {boolean} offered whether the teacher should look at it
  * @property {boolean} waits for the teacher still
- * @property {number} [points] none for prose or code that waits
+ * @property {number} [automatic] what it scores by itself; none for prose or code
+ * @property {number} [points] what it scores
  *
  * @typedef {Judgement & Facts} Mark
  * @typedef {import("./pile.js").Student & { marks: Mark[], score: number }} MarkedStudent
@@ -59,8 +60,9 @@ function markOf({ key, paper }, question) {
   const byHand = { ...work.get(item) };
   if ((byHand.points ?? 0) > rounded(question.worth)) delete byHand.points; // the exercise has since been given fewer
   const offered = verdict === "blank" ? code.length > 0 : verdict !== "right" && verdict !== "wrong";
-  const points = byHand.points ?? (verdict === "written" ? undefined : verdict === "right" ? question.worth : 0);
-  return { ...judgement, text, code, item, byHand, offered, waits: offered && byHand.points === undefined, points };
+  const automatic = verdict === "written" ? undefined : verdict === "right" ? question.worth : 0;
+  const points = byHand.points === rounded(question.worth) ? question.worth : (byHand.points ?? automatic); // so that three times 0.67 is 2
+  return { ...judgement, text, code, item, byHand, offered, waits: offered && byHand.points === undefined, automatic, points };
 }
 
 /** @param {(number | undefined)[]} numbers */
@@ -71,8 +73,8 @@ export const rounded = (points) => Math.round(points * 100) / 100;
 
 export const decimalMark = (0.5).toLocaleString(navigator.language).includes(",") ? "," : ".";
 
-/** @param {number} points */
-export const pointsText = (points) => String(rounded(points)).replace(".", decimalMark);
+/** @param {number} [points] */
+export const pointsText = (points) => (points === undefined ? "" : String(rounded(points)).replace(".", decimalMark));
 
 /**
  * An exercise with no box counts if it was given points, or if there was a live worksheet in which to answer it.

@@ -37,6 +37,9 @@ export function verdictSign(verdict) {
  */
 export const asked = ({ root }) => [...(root?.querySelector(".takeaway-body .takeaway-question")?.cloneNode(true).childNodes ?? [])];
 
+/** @type {(question: Question, text: string) => string} of prose or code */
+const lengthOf = ({ root }, text) => plural(text.trim().split(root ? /\s+/ : "\n").length, root ? "word" : "line");
+
 /**
  * @param {Results} results
  * @param {(question: Question, mark: Mark) => void} pick
@@ -44,9 +47,10 @@ export const asked = ({ root }) => [...(root?.querySelector(".takeaway-body .tak
 export function marksTable({ questions, outOf, students }, pick) {
   /** @type {(mark: Mark, i: number) => HTMLElement} */
   const markCell = (mark, i) => {
-    const { verdict, text, message, byHand, waits } = mark;
+    const { verdict, text, code, message, byHand, waits } = mark;
     const sign = byHand.points === undefined ? verdictSign(verdict) : make("b", { className: "course-given" }, pointsText(byHand.points));
-    const answer = make("bdi", {}, verdict === "written" ? clip(text.replace(/\s+/g, " "), 30) : clip(text));
+    const answer = make("bdi", {}, verdict === "written" ? lengthOf(questions[i], text) : clip(text));
+    if (questions[i].root && code.length > 0) answer.append(make("small", {}, " + code"));
     return make("td", { className: waits ? "course-waits" : "" }, make("button", { type: "button", title: message, onclick: () => pick(questions[i], mark) }, sign, " ", answer));
   };
   const rows = students.map(({ name, paper, score, marks }) =>

@@ -29,18 +29,19 @@ export const reportBarButton = (action, text, press) => {
 };
 
 /**
- * Changes the page while it is printed. Browsers tell of that in either of two ways, or both.
+ * Changes the page while it is printed. Browsers tell of that in either of two ways, or both. Chromium
+ * may take its print styles off and on again in between, and then cuts off what outgrows the pages that it has counted.
  * @param {() => () => void} change returns what undoes it
  */
 export function onPaper(change) {
   /** @type {(() => void) | undefined} */
   let undo;
-  const start = () => void (undo ??= change());
-  const end = () => {
+  let [announced, styled] = [false, false];
+  function update() {
+    if (announced || styled) return void (undo ??= change());
     undo?.();
     undo = undefined;
-  };
-  addEventListener("beforeprint", start);
-  addEventListener("afterprint", end);
-  matchMedia("print").addEventListener("change", ({ matches }) => (matches ? start() : end()));
+  }
+  for (const type of ["beforeprint", "afterprint"]) addEventListener(type, () => ((announced = type === "beforeprint"), update()));
+  matchMedia("print").addEventListener("change", ({ matches }) => ((styled = matches), update()));
 }
