@@ -53,19 +53,19 @@ var commands = map[string]command{
 	"%remove": {"NAME...", 1, many, (*execution).remove},
 	"%reset":  {"[go.mod]", 0, 1, (*execution).reset},
 
-	"?":        {"", 0, 0, (*execution).describe},
-	"%%time":   {"", 0, 0, (*execution).timeCell},
-	"%fmt":     {"", 0, 0, (*execution).format},
-	"%help":    {"", 0, 0, (*execution).help},
-	"%version": {"", 0, 0, (*execution).pass},
+	"?":           {"", 0, 0, (*execution).describe},
+	"%%time":      {"", 0, 0, (*execution).timeCell},
+	"%fmt":        {"", 0, 0, (*execution).format},
+	"%widgets":    {"", 0, 0, (*execution).connectPage},
+	"%widgets_hb": {"", 0, 0, (*execution).connectPage},
+	"%help":       {"", 0, 0, (*execution).help},
+	"%version":    {"", 0, 0, (*execution).pass},
 }
 
 // refused holds the commands of GoNB that this kernel lacks.
 var refused = map[string]string{
-	"%wasm":       "it does not compile cells to WebAssembly",
-	"%widgets":    "it has none of GoNB's widgets; the charts package has boards and sliders",
-	"%widgets_hb": "it has none of GoNB's widgets; the charts package has boards and sliders",
-	"%%gx":        "it does not run the GX language",
+	"%wasm": "it does not compile cells to WebAssembly",
+	"%%gx":  "it does not run the GX language",
 }
 
 func checkCommand(c cell.Command) error {
