@@ -18,6 +18,7 @@ var bezoutLesson = lesson{
 	questions: []box{
 		{kind: "rule", wrong: "a is odd", reply: "(2, 1)", right: "a <= b and a mod 2 = 1 or b < a and b is odd"},
 		{kind: "order", wrong: "Euclid gives\nThe point that", reply: "(2, 3)", right: "If\nHence\nEuclid gives\nSo\nThat one"},
+		{kind: "chain", wrong: ">= bx", reply: "(2, 3, 1, 1)", right: "ay >= bx - 1 >= ax + x - 1 >= ax"},
 		{kind: "choice", wrong: "3", reply: "x = 0", right: "4"},
 		{kind: "choice", wrong: "2", reply: "5 and 8", right: "3"},
 		{kind: "formula", wrong: "2n - 4m + 2", reply: "twice", right: "1 + 2(n - 2m)"},

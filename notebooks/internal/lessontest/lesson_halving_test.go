@@ -20,7 +20,7 @@ var halvingLesson = lesson{
 			kind: "order", wrong: "The number\nSuppose that $f(2k - 1)\nThe second",
 			right: "Suppose that $f(2k - 1)\nThe first\nSo\nThe second\nThe number\nBy induction",
 		},
-		{kind: "formula", wrong: "1/4^m", reply: "5/16", right: "(4^m - 1)/(3·4^m)"},
+		{kind: "solve", wrong: "3S = 1 - 1/4^(m+1)", reply: "m = 1", right: "3S = 1 - 4^-m\nS = (4^m - 1)/(3·4^m)"},
 		{kind: "choice", wrong: "3", reply: "at most", right: "5"},
 		{kind: "formula", wrong: "floor(2^j/3)", reply: "j = 1", right: "round(2^j/3)"},
 

@@ -23,6 +23,7 @@ var wythoffLesson = lesson{
 			right: "Suppose\nEach\nThat partner\nLemma 2 makes $(a_d, x)\nLemma 1 makes $(a_d\nEvery move",
 		},
 		{kind: "formula", wrong: "1 - 1/c", reply: "second expression", right: "1/(1+c)"},
+		{kind: "solve", wrong: "c^2 = c - 1", reply: "loses a solution", right: "c^2 - c - 1 = 0\nc = phi"},
 		{kind: "formula", wrong: "floor(1.6d)", reply: "d = 13", right: "⌊d(1 + √5)/2⌋"},
 		{kind: "formula", wrong: "floor((n+1)/phi)", reply: "n = 1", right: "floor(n phi) - n"},
 		{kind: "steps", wrong: "2n/(phi + phi^2)", right: "n(phi - 1) + n(2 - phi)\nn"},

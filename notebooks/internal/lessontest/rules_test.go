@@ -12,7 +12,7 @@ import (
 // questionLine is all that JupyterLab shows of a question's code.
 const questionLine = "// Question: its code is folded away because it holds the answer.\n"
 
-var asks = regexp.MustCompile(`\b(?:ask\.(Formula|Rule|Steps|Order|Choice|Prose)(?:Over)?|charts\.(Answer))\(`)
+var asks = regexp.MustCompile(`\b(?:ask\.(Formula|Rule|Steps|Chain|Solve|Order|Choice|Prose)(?:Over)?|charts\.(Answer))\(`)
 
 // kinds returns the kind of each box that the cell shows.
 func (c cell) kinds() (kinds []string) {
