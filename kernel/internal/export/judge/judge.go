@@ -9,6 +9,7 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 
@@ -23,14 +24,15 @@ import (
 //go:embed bundles/check.js
 var bundle string
 
-var program = sync.OnceValue(func() *goja.Program { return goja.MustCompile("check.js", bundle, true) })
+// idle holds engines that have loaded the bundle, which takes longer than checking most questions.
+var idle sync.Pool
 
 // Check says what their author got wrong in the questions that an output shows, if anything.
 func Check(ctx context.Context, output *ipynb.Output) error {
 	var mistakes []error
 	for _, f := range figure.In(output) {
 		// The other kinds have no text of the author's to read, and package ask checks them.
-		if !strings.Contains(" formula rule steps chain solve ", " "+f.Kind+" ") {
+		if !slices.Contains([]string{"formula", "rule", "steps", "chain", "solve"}, f.Kind) {
 			continue
 		}
 		if err := check(ctx, f); err != nil {
@@ -49,16 +51,22 @@ func check(ctx context.Context, f figure.Figure) error {
 	if err != nil || key == nil {
 		return err
 	}
-	vm := goja.New()
-	defer context.AfterFunc(ctx, func() { vm.Interrupt(ctx.Err()) })()
-	if _, err := vm.RunProgram(program()); err != nil {
-		return err
+	vm, loaded := idle.Get().(*goja.Runtime)
+	if !loaded {
+		vm = goja.New()
+		if _, err := vm.RunString(bundle); err != nil {
+			return err
+		}
 	}
 	var mistakeIn func(kind, spec, key string) (string, error)
 	if err := vm.ExportTo(vm.Get("check").ToObject(vm).Get("mistakeIn"), &mistakeIn); err != nil {
 		return err
 	}
+	stop := context.AfterFunc(ctx, func() { vm.Interrupt(ctx.Err()) })
 	mistake, err := mistakeIn(f.Kind, string(spec), string(key))
+	if stop() {
+		idle.Put(vm)
+	}
 	if mistake != "" {
 		return errors.New(mistake)
 	}

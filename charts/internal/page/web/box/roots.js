@@ -16,7 +16,8 @@ const floatOperations = {
 };
 
 /** From a millionth to a million on each side of 0, with each point about 15% beyond the last. */
-const grid = Array.from({ length: 193 }, (_, i) => 1.01 * 10 ** (i / 16 - 6)).flatMap((x) => [x, -x]);
+const positive = Array.from({ length: 193 }, (_, i) => 1.01 * 10 ** (i / 16 - 6));
+const grid = [...positive.map((x) => -x).reverse(), ...positive];
 
 /** @type {(scope: Scope, unknown: string, value: Value) => Scope} */
 export const withValue = (scope, unknown, value) => ({

@@ -109,11 +109,12 @@ function solvingJudge(spec, key) {
     const known = truth.map((values) => roughly(values[i]).x);
     /** @param {number} x */
     const isNew = (x) => known.every((old) => Math.abs(x - old) > 1e-5 * Math.abs(old) + 1e-7);
-    const plain = [0n, 1n, -1n, 2n].map((n) => exact(n));
-    const equations = partsOf(line).filter(({ op }) => op === "=");
+    // A line that names its solutions needs no search.
+    const named = solutionsIn(line, unknown)?.map((one) => cases.at(i, (scope) => compute(one, scope)));
+    const equations = named ? [] : partsOf(line).filter(({ op }) => op === "=");
     const roots = equations.flatMap((one) => likelyRoots(one, unknown, cases.scopes[i], known)).filter(isNew);
-    const tries = [
-      ...plain,
+    const tries = named?.flatMap((one) => (one instanceof NoValue ? [] : [one])) ?? [
+      ...[0n, 1n, -1n, 2n].map((n) => exact(n)),
       add(truth[0][i], exact(1n)),
       ...roots.flatMap((x) => [...simpleFraction(x), rough(x, 1e-11 * Math.abs(x))]),
     ];
