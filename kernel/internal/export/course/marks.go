@@ -30,7 +30,7 @@ func tagSolutions(cells []*ipynb.Cell) error {
 	var begun []*ipynb.Cell // each holds nothing but a mark that has not yet ended
 	asked, question, section := false, false, 0
 	for _, cell := range cells {
-		marks := rangeMark.FindAllString(cell.Source, -1)
+		marks := rangeMarks(cell.Source)
 		alone := len(marks) == 1 && (cell.Type == ipynb.Raw || !anyWord.MatchString(strings.Replace(cell.Source, marks[0], "", 1)))
 		if alone || cell.Type == ipynb.Raw && otterMark.MatchString(cell.Source) {
 			switch {
@@ -82,12 +82,25 @@ func errUnpaired(cell *ipynb.Cell) error {
 	return fmt.Errorf("cell %d: a mark such as BEGIN SOLUTION or END SOLUTION lacks its partner, which could leave an answer in the worksheet", cell.Number)
 }
 
+// rangeMarks returns the marks in a text that begin or end a solution.
+func rangeMarks(text string) []string {
+	// The pattern alone would take seconds over a cell of data.
+	if upper := strings.ToUpper(text); !strings.Contains(upper, "SOLUTION") && !strings.Contains(upper, "TEST") && !strings.Contains(upper, "SCHEME") {
+		return nil
+	}
+	return rangeMark.FindAllString(text, -1)
+}
+
+func hasLineMark(code string) bool {
+	return strings.Contains(code, "SOLUTION") && lineMark.MatchString(code)
+}
+
 func begins(mark string) bool { return strings.Contains(strings.ToUpper(mark), "BEGIN") }
 
 // isMarked reports whether marks set a part of the cell apart.
 func isMarked(cell *ipynb.Cell) bool {
-	return rangeMark.MatchString(cell.Source) || cell.Tagged(exerciseTag) && ownSolution.MatchString(without(cell.Source, folds(cell))) ||
-		cell.Type == ipynb.Code && lineMark.MatchString(cell.Source) && !cellMark.MatchString(cell.Source)
+	return len(rangeMarks(cell.Source)) > 0 || cell.Tagged(exerciseTag) && ownSolution.MatchString(without(cell.Source, folds(cell))) ||
+		cell.Type == ipynb.Code && hasLineMark(cell.Source) && !cellMark.MatchString(cell.Source)
 }
 
 // cutMarked returns a cell's source with a prompt in place of each solution that is marked in it. One that
@@ -95,12 +108,12 @@ func isMarked(cell *ipynb.Cell) bool {
 func cutMarked(cell *ipynb.Cell) (source string, paired bool) {
 	var kept strings.Builder
 	depth, paired, source := 0, true, cell.Source
-	if at := ownSolution.FindStringIndex(source); at != nil && cell.Tagged(exerciseTag) {
-		source = source[:at[0]]
+	if cell.Tagged(exerciseTag) {
+		source = ownSolution.Split(source, 2)[0]
 	}
 	for line := range strings.Lines(source) {
-		marks := rangeMark.FindAllString(line, -1)
-		switch marked := len(marks) > 0 || cell.Type == ipynb.Code && lineMark.MatchString(line); {
+		marks := rangeMarks(line)
+		switch marked := len(marks) > 0 || cell.Type == ipynb.Code && hasLineMark(line); {
 		case depth > 0:
 		case !marked:
 			kept.WriteString(line)

@@ -62,15 +62,18 @@ const surroundings = "~"
 type memory struct {
 	meanings  map[string]use
 	variables map[string]bool
+	solutions use
 }
 
 // reach adds to a use the meanings of its names, and of theirs.
 func (m memory) reach(u use) use {
-	for known := 0; known < len(u.names); {
-		known = len(u.names)
-		for _, name := range slices.Collect(maps.Keys(u.names)) {
-			u.add(m.meanings[name])
+	for next := slices.Collect(maps.Keys(u.names)); len(next) > 0; next = next[1:] {
+		for name := range m.meanings[next[0]].names {
+			if !u.names[name] {
+				next = append(next, name)
+			}
 		}
+		u.add(m.meanings[next[0]])
 	}
 	u.chance = u.chance || u.mentions(random) || u.mentions(seeding) && u.names["time.Now"]
 	return u
@@ -87,21 +90,21 @@ func trace(cells []*ipynb.Cell) map[*ipynb.Cell]use {
 	if !inOrder { // so any cell may have run after any other
 		cells = slices.Repeat(cells, 2)
 	}
-	m, uses, solutions := memory{map[string]use{}, map[string]bool{}}, map[*ipynb.Cell]use{}, useOf(nil)
+	m, uses := memory{map[string]use{}, map[string]bool{}, useOf(nil)}, map[*ipynb.Cell]use{}
 	for _, c := range cells {
 		code, itself := readCode(c), useOf(nil)
 		if c.Exercise != nil || showing(c) != ipynb.Open {
 			itself.cells[c] = true
 		}
 		if holdsSolution(c) {
-			solutions.add(itself)
+			m.solutions.add(itself)
 		}
 		replaces := inOrder && c.Count > 0 && !slices.ContainsFunc(c.Outputs, isError)
 		m.declare(c, code, itself, replaces)
 		u := m.reach(useOf(code.refs, itself, useOf(cell.Refs{surroundings: nil})))
 		m.change(c, code, u, replaces)
 		if uses[c] = u; code.pries {
-			uses[c] = useOf(nil, u, solutions)
+			uses[c] = useOf(nil, u, m.solutions)
 		}
 	}
 	return uses
@@ -146,7 +149,7 @@ func (m memory) change(c *ipynb.Cell, code goCode, u use, replaces bool) {
 	for _, d := range code.Decls {
 		changed = append(changed, d.Names...)
 	}
-	if c.Reads == nil && code.runs && u.of(holdsSolution) {
+	if c.Reads == nil && code.runs && u.of(func(used *ipynb.Cell) bool { return m.solutions.cells[used] }) {
 		changed = slices.AppendSeq(changed, maps.Keys(u.names))
 	}
 	for _, name := range changed {
