@@ -3,7 +3,6 @@ package show
 
 import (
 	"fmt"
-	"os"
 	"strings"
 
 	"github.com/takeaway/takeaway/kernel/internal/incell/bundle"
@@ -45,15 +44,6 @@ func Values(values ...any) error {
 
 // Text shows a value that no Go variable could hold, such as a huge constant.
 func Text(text string) error { return send(map[string]any{"text/plain": text}) }
-
-// Failed stands in for carry.Failed where no variable is kept: it ends the program if err is not nil.
-func Failed(err error) bool {
-	if err != nil {
-		fmt.Fprintln(os.Stderr, bundle.Text(err))
-		os.Exit(1)
-	}
-	return false
-}
 
 func send(data map[string]any) error {
 	return pipe.Send(pipe.Record{Data: data, Metadata: map[string]any{pipe.ResultKey: true}})
