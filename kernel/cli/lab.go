@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -17,10 +18,12 @@ import (
 
 func labCommand(config native.Config) *cobra.Command {
 	o := lab.Options{Dir: "lessons", Out: os.Stdout, Log: os.Stderr}
+	var onlyBuild bool
 	cmd := &cobra.Command{
 		Use:   "lab [DIR] [flags] [-- JUPYTERLAB FLAGS]",
 		Short: "Open the lessons in JupyterLab",
 		Long: `Copy the lessons into DIR (default "lessons") and open JupyterLab on them.
+A folder that holds your own work is opened as it is.
 Files that you changed are never overwritten. Ctrl-C stops it.`,
 		Args: func(cmd *cobra.Command, args []string) error {
 			if dash := cmd.ArgsLenAtDash(); dash >= 0 {
@@ -42,10 +45,17 @@ Files that you changed are never overwritten. Ctrl-C stops it.`,
 			}
 			return nil
 		},
-		RunE: work(func(ctx context.Context, _ []string) error { return runLab(ctx, config, o) }, stopSignals()...),
+		RunE: work(func(ctx context.Context, _ []string) error {
+			if config.Dir = o.Dir; onlyBuild {
+				return prebuildLessons(ctx, config)
+			}
+			return runLab(ctx, config, o)
+		}, stopSignals()...),
 	}
 	cmd.Flags().BoolVar(&o.NoBrowser, "no-browser", false, "print the address, and open no browser")
 	cmd.Flags().IntVar(&o.Port, "port", 0, "listen on port `N`, or on any for 0 (default: the first free one from 8888)")
+	cmd.Flags().BoolVar(&onlyBuild, "prebuild", false, "only build the lessons' programs; lab runs this beside JupyterLab")
+	cmd.Flags().MarkHidden("prebuild")
 	return cmd
 }
 
@@ -56,7 +66,7 @@ func runLab(ctx context.Context, config native.Config, o lab.Options) error {
 		return err
 	}
 	defer release()
-	o.Port, config.Dir = port, o.Dir
+	o.Port = port
 	if o.Open, err = lab.CopyLessons(ctx, lessons(config), o.Dir, o.Log); err != nil {
 		return err
 	}
@@ -64,11 +74,15 @@ func runLab(ctx context.Context, config native.Config, o lab.Options) error {
 		return err
 	}
 	fetchLibraries(ctx)
-	jupyter, err := lab.FindJupyter(ctx, o.Log)
-	if err != nil {
+	if o.Kernel, err = os.Executable(); err != nil {
 		return err
 	}
-	if o.Kernel, err = os.Executable(); err != nil {
+	if o.Dir, err = filepath.Abs(o.Dir); err != nil {
+		return err
+	}
+	defer lab.Background(ctx, o.Kernel, "lab", "--prebuild", o.Dir)()
+	jupyter, err := lab.FindJupyter(ctx, o.Log)
+	if err != nil {
 		return err
 	}
 	return jupyter.Serve(ctx, o)

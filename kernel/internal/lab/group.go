@@ -4,6 +4,7 @@ import (
 	"context"
 	"os/exec"
 	"runtime"
+	"sync"
 	"syscall"
 	"time"
 )
@@ -21,6 +22,19 @@ func groupCommand(ctx context.Context, name string, args ...string) *exec.Cmd {
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGTERM) }
 	cmd.WaitDelay = grace
 	return cmd
+}
+
+// Background starts a program in a session of its own, unheard. The function returned stops it and waits for its end.
+func Background(ctx context.Context, name string, args ...string) (stop func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	cmd := groupCommand(ctx, name, args...)
+	cmd.SysProcAttr.Setsid, cmd.SysProcAttr.Setpgid = true, false
+	var running sync.WaitGroup
+	running.Go(func() { _ = runGroup(cmd) })
+	return func() {
+		cancel()
+		running.Wait()
+	}
 }
 
 // runGroup runs a groupCommand, and then kills what is left of its group.

@@ -27,7 +27,7 @@ const lessonKernel = "gonb"
 
 // Options say how to run JupyterLab.
 type Options struct {
-	Dir       string   // the folder that it shows
+	Dir       string   // the absolute path of the folder that it shows
 	Open      string   // a notebook in Dir to begin with, or ""
 	Port      int      // from ReservePort
 	NoBrowser bool     // only print the address
@@ -49,9 +49,6 @@ func (j Jupyter) Serve(ctx context.Context, o Options) error {
 	}
 	defer os.RemoveAll(private)
 	if err := configure(private, o.Kernel); err != nil {
-		return err
-	}
-	if o.Dir, err = filepath.Abs(o.Dir); err != nil {
 		return err
 	}
 	cmd := j.command(ctx, o.flags()...)

@@ -91,6 +91,20 @@ func TestTwoFirstStartsAtOnce(t *testing.T) {
 	if extra, _ := filepath.Glob(filepath.Join(dir, "*.new*")); len(extra) > 0 {
 		t.Errorf("the folder has %q", extra)
 	}
+
+	// What lab builds in the background is what a lesson's run needs. This test has a cache of its own to tell that by.
+	only := t.TempDir()
+	write(t, only, "03-halving.ipynb", read(t, dir, "03-halving.ipynb"))
+	programsAfter := func(args ...string) int {
+		cmd := rig.Command(t, args...)
+		cmd.Dir, cmd.Env = only, append(cmd.Env, "TAKEAWAY_CACHE="+cache)
+		rig.Run(t, cmd)
+		programs, _ := filepath.Glob(filepath.Join(cache, "build", "*.ok"))
+		return len(programs)
+	}
+	if built, run := programsAfter("lab", "--prebuild", "."), programsAfter("export", "--to", "notebook", "-o", "run", "03-halving.ipynb"); built == 0 || run != built {
+		t.Errorf("%d programs were built beforehand, and %d more for the run", built, run-built)
+	}
 }
 
 // TestLabMakesAPrivateJupyterLab downloads some hundreds of megabytes, so it runs only on request.

@@ -1,6 +1,8 @@
 package kerneltest
 
 import (
+	"fmt"
+	"net"
 	"os"
 	"path/filepath"
 	"strings"
@@ -25,13 +27,13 @@ if pile == 13 {
 fmt.Println(name, "should put in", wythoff.Partner(pile))
 fmt.Println("others:", rate, f(64), loud)`
 
-// controlsPage is a page that shows whatIf's controls.
-type controlsPage struct {
+// A notebookPage is a notebook in JupyterLab or Voilà.
+type notebookPage struct {
 	*rig.Page
 	t *testing.T
 }
 
-func (p controlsPage) shows(want string, not ...string) {
+func (p notebookPage) shows(want string, not ...string) {
 	p.t.Helper()
 	var text string
 	defer func() {
@@ -50,12 +52,12 @@ func (p controlsPage) shows(want string, not ...string) {
 	}
 }
 
-func (p controlsPage) enter(kind, text string) *rod.Element {
+func (p notebookPage) enter(kind, text string) *rod.Element {
 	return p.MustElement(".takeaway-" + kind + " input").MustSelectAllText().MustInput(text).MustType(input.Enter)
 }
 
 // moveEach moves a control of each kind, and leaves a pile of 150.
-func (p controlsPage) moveEach() {
+func (p notebookPage) moveEach() {
 	p.t.Helper()
 	p.MustElement(".takeaway-text input")
 	p.shows("Bob should put in 162", "Alice's pile: 100", "Run this cell", "jupyterlab_widgets")
@@ -94,7 +96,7 @@ func TestControlsInJupyterLab(t *testing.T) {
 	path := filepath.Join(lab.Dir, "controls.ipynb")
 	rig.WriteNotebook(t, path, whatIf)
 	n := lab.Open(t, "controls.ipynb")
-	p := controlsPage{n.Page, t}
+	p := notebookPage{n.Page, t}
 	n.RunAll()
 	p.moveEach()
 	n.Snap("controls-lab")
@@ -106,7 +108,7 @@ func TestControlsInJupyterLab(t *testing.T) {
 
 	n.Reload()
 	p.enter("int", "1,000")
-	p.shows("<b>Eve</b> should put in 1618\n", "243")
+	p.shows("<b>Eve</b> should put in 618\n", "243")
 
 	n.MustEval(`() => jupyterapp.shell.currentWidget.sessionContext.restartKernel()`)
 	p.shows("Run this cell to use its controls.")
@@ -123,11 +125,17 @@ func TestControlsInJupyterLab(t *testing.T) {
 }
 
 func TestControlsInVoila(t *testing.T) {
-	cmd := rig.Program(t, rig.NeedProgram(t, "voila"), "--no-browser", "--port=0", "--Voila.ip=127.0.0.1", "controls.ipynb")
+	free, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	free.Close()
+	port := fmt.Sprint("--port=", free.Addr().(*net.TCPAddr).Port)
+	cmd := rig.Program(t, rig.NeedProgram(t, "voila"), "--no-browser", port, "--Voila.ip=127.0.0.1", "controls.ipynb")
 	cmd.Env = append(cmd.Env, rig.InstallKernel(t, "gonb"))
 	rig.WriteNotebook(t, filepath.Join(cmd.Dir, "controls.ipynb"), whatIf)
-	address := rig.Start(t, cmd).Await(`http://(127\.0\.0\.1|localhost):[1-9]\d*/`)
-	p := controlsPage{rig.Open(t, address), t}
+	address := rig.Start(t, cmd).Await(`http://127\.0\.0\.1:\d+/`)
+	p := notebookPage{rig.Open(t, address), t}
 	p.moveEach()
 	p.Snap("controls-voila")
 }

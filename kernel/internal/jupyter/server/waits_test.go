@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/takeaway/takeaway/kernel/internal/cache/library"
+	"github.com/takeaway/takeaway/kernel/internal/lab"
 	"github.com/takeaway/takeaway/kernel/internal/host/native"
 )
 
@@ -99,6 +100,50 @@ func BenchmarkLongNotebook(b *testing.B) {
 			b.ReportMetric(watch.median("run500")/watch.median("run50"), "run-500th/50th")
 		})
 	}
+}
+
+// BenchmarkPrebuild reports a first Run All of the four puzzles, once lab has built their programs, as a ratio
+// to a second and to one with nothing built. It also reports an edited cell's wait during the building as a ratio to that without.
+func BenchmarkPrebuild(b *testing.B) {
+	command, cache, watch := filepath.Join(b.TempDir(), "takeaway"), b.TempDir(), stopwatch{}
+	if out, err := exec.Command("go", "build", "-o", command, "../../../..").CombinedOutput(); err != nil {
+		b.Fatalf("%v: %s", err, out)
+	}
+	b.Setenv("TAKEAWAY_CACHE", cache)
+	warm(b)
+	runAll := func(name string) {
+		watch.time(name, func() {
+			for _, puzzle := range []string{"01-wythoff", "02-bezout", "03-halving", "04-auto-nim"} {
+				k := startKernel(b)
+				for _, code := range lesson(b, puzzle) {
+					k.run(code)
+				}
+			}
+		})
+	}
+	k, folder := startKernel(b), b.TempDir()
+	os.CopyFS(folder, os.DirFS("../../../../notebooks"))
+	edit := func(name string) { watch.time(name, func() { k.run("%%\nfmt.Println(" + nonce() + ")") }) }
+	for b.Loop() {
+		os.RemoveAll(filepath.Join(cache, "build"))
+		runAll("unbuilt")
+		os.RemoveAll(filepath.Join(cache, "build"))
+		for range 10 {
+			edit("alone")
+			stop := lab.Background(b.Context(), command, "lab", "--prebuild", folder)
+			time.Sleep(time.Second / 2)
+			edit("beside")
+			stop()
+		}
+		os.RemoveAll(filepath.Join(cache, "build"))
+		watch.time("prebuild", func() { exec.Command(command, "lab", "--prebuild", folder).Run() })
+		runAll("first")
+		runAll("second")
+	}
+	b.ReportMetric(watch.median("first")/watch.median("second"), "first/second")
+	b.ReportMetric(watch.median("first")/watch.median("unbuilt"), "first/unbuilt")
+	b.ReportMetric(watch.median("beside")/watch.median("alone"), "cell-beside/alone")
+	b.ReportMetric(watch.median("prebuild"), "prebuild-s")
 }
 
 // BenchmarkRunAll reports a lesson's Run All after a restart as a ratio to that

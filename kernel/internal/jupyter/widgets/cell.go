@@ -186,7 +186,7 @@ func (c *Cell) openBox() {
 		"application/vnd.jupyter.widget-view+json": object{"version_major": 2, "version_minor": 0, "model_id": c.box.comm},
 		"text/plain": "To change this cell's controls, run it in a Jupyter that has jupyterlab_widgets (pip install jupyterlab_widgets).",
 	}, {
-		"text/html":  "<style>" + style + `</style><div class="takeaway-dead" hidden>Run this cell to use its controls.</div>`,
+		"text/html":  "<style>" + style + `</style><div class="takeaway-dead" style="display:none">Run this cell to use its controls.</div>`,
 		"text/plain": "",
 	}} {
 		c.home("display_data", object{"data": data, "metadata": object{"takeaway/widget": true}, "transient": object{}})

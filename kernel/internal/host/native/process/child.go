@@ -81,7 +81,7 @@ func (k *Keeper) start(ctx context.Context, c Command, connect func(*exec.Cmd)) 
 		Args:        append([]string{c.Name}, c.Args...),
 		Dir:         c.Dir,
 		Env:         append(slices.Clip(c.Env), "PWD="+c.Dir, marker),
-		SysProcAttr: &syscall.SysProcAttr{Setsid: true},
+		SysProcAttr: &syscall.SysProcAttr{Setsid: !yielding, Setpgid: yielding},
 		WaitDelay:   10 * time.Second, // for a grandchild that holds a pipe open
 	}
 	connect(cmd)
