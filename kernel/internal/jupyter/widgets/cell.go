@@ -16,6 +16,8 @@ const (
 	grace = 100 * time.Millisecond
 	// slow is how long the old results stay while new ones are awaited.
 	slow = 300 * time.Millisecond
+	// drawTime is how long a browser may take to draw new figures before it loses the old ones.
+	drawTime = 3 * time.Second
 )
 
 //go:embed controls.css
@@ -30,12 +32,14 @@ type Cell struct {
 	home     Publisher // reaches the cell's ordinary outputs
 	publish  Publisher // answers the latest request about the cell
 
-	box, note, output *model
-	rows              []*row
-	values            map[string]string // that the reader has chosen, by key
-	saved             []object          // the ordinary outputs that hold results
-	displays          map[any]bool      // the display IDs of all its runs
-	closed            bool
+	box, note     *model
+	newest, older *model   // Output widgets
+	foot          []*model // what the box holds below the rows
+	rows          []*row
+	values        map[string]string // that the reader has chosen, by key
+	saved         []object          // the ordinary outputs that hold results
+	displays      map[any]bool      // the display IDs of all its runs
+	closed        bool
 
 	// The present or last run.
 	runs     int
@@ -44,7 +48,7 @@ type Cell struct {
 	outdated bool
 	shown    []*row
 	results  []result
-	due      time.Time // of the next tick
+	due      time.Time // of the call that after has arranged
 }
 
 // NewCell returns a cell whose runs are calls of execute, and closes the controls that it had before.
@@ -54,7 +58,8 @@ func (r *Registry) NewCell(id string, home Publisher, execute func(ctx context.C
 	if old := r.cells[id]; old != nil {
 		delete(r.cells, id)
 		old.closed, old.publish = true, home
-		old.close(old.box, old.note, old.output)
+		old.close(old.box)
+		old.close(old.foot...)
 		old.dropRows(nil)
 	}
 	return &Cell{registry: r, id: id, execute: execute, home: home, publish: home, values: make(map[string]string), displays: make(map[any]bool)}
@@ -81,7 +86,7 @@ func (c *Cell) runOnce(ctx context.Context) error {
 	var env []string
 	if c.runs++; c.runs > 1 {
 		env = []string{controls.Env(c.values)}
-		c.postpone()
+		c.after(slow, c.tick)
 	}
 	c.began, c.outdated, c.shown, c.results = time.Now(), false, nil, nil
 	err := func() error {
@@ -100,7 +105,7 @@ func (c *Cell) runOnce(ctx context.Context) error {
 		c.save()
 	} else {
 		c.show()
-		c.postpone()
+		c.after(slow, c.tick)
 	}
 	return err
 }
@@ -111,7 +116,7 @@ func (c *Cell) outdate() bool {
 		return false
 	}
 	c.outdated = true
-	c.postpone()
+	c.after(slow, c.tick)
 	if stop := c.stop; stop != nil {
 		time.AfterFunc(grace-time.Since(c.began), func() { stop(session.ErrOutdated) })
 	}
@@ -129,19 +134,19 @@ func (c *Cell) Output(msgType string, content map[string]any) {
 	if !c.record(result{msgType, content}) || c.box == nil || c.id == "" && c.runs == 1 {
 		c.home(msgType, content)
 	} else if time.Now().After(c.due) {
-		c.postpone()
+		c.after(slow, c.tick)
 	}
 }
 
-// postpone has tick called when nothing has happened for a while.
-func (c *Cell) postpone() {
-	due := time.Now().Add(slow)
+// after has f called in a while, in place of the call that was due.
+func (c *Cell) after(wait time.Duration, f func()) {
+	due := time.Now().Add(wait)
 	c.due = due
-	time.AfterFunc(slow, func() {
+	time.AfterFunc(wait, func() {
 		c.registry.mu.Lock()
 		defer c.registry.mu.Unlock()
 		if c.due == due && !c.closed {
-			c.tick()
+			f()
 		}
 	})
 }
@@ -154,8 +159,11 @@ func (c *Cell) tick() {
 		c.show()
 	case !running && c.outdated:
 		c.note.set(object{"value": "Waiting for another cell to end…"})
+	case running:
+		c.save()
 	default:
 		c.save()
+		c.after(drawTime, func() { c.older.set(object{"outputs": []object{}, "_dom_classes": []string{}}) })
 	}
 }
 
@@ -175,9 +183,10 @@ func (c *Cell) showControl(d controls.Description) {
 }
 
 func (c *Cell) openBox() {
-	c.note = c.open("HTML", object{"value": "", "_dom_classes": []string{"takeaway-note"}})
-	c.output = c.open("Output", object{"outputs": []object{}})
-	c.box = c.open("VBox", object{"children": references(c.note, c.output), "_dom_classes": []string{"takeaway-controls"}})
+	c.note = c.open("HTML", classes("takeaway-note"))
+	c.newest, c.older = c.open("Output", object{}), c.open("Output", object{})
+	c.foot = []*model{c.note, c.newest, c.older}
+	c.box = c.open("VBox", object{"children": references(c.foot...), "_dom_classes": []string{"takeaway-controls"}})
 	if c.id != "" {
 		c.registry.cells[c.id] = c
 		c.home("clear_output", object{"wait": true}) // save shows it all again
@@ -209,5 +218,5 @@ func (c *Cell) arrange() {
 	for _, r := range c.rows {
 		children = append(children, r.box)
 	}
-	c.box.set(object{"children": references(append(children, c.note, c.output)...)})
+	c.box.set(object{"children": references(append(children, c.foot...)...)})
 }

@@ -2,10 +2,10 @@
 // when one changes.
 //
 // A widget is a model, whose state the kernel and the front ends keep equal over a comm. The
-// controls of a cell are in one box, which is an output of the cell. So is an Output widget, which
-// takes the results of every run after the first: nothing else reaches a page that has been
+// controls of a cell are in one box, which is an output of the cell. The box also has Output widgets, which
+// take the results of every run after the first: nothing else reaches a page that has been
 // reloaded, or Voilà's. A notebook's file holds no widget's state, so results also go into the
-// cell's ordinary outputs, which the Output widget hides while it shows them.
+// cell's ordinary outputs, which are hidden while a widget shows them.
 package widgets
 
 import (
@@ -112,6 +112,9 @@ func (c *Cell) close(models ...*model) {
 		c.publish("comm_close", object{"comm_id": m.comm, "data": object{}})
 	}
 }
+
+// classes returns the state that gives a widget's element these classes.
+func classes(names ...string) object { return object{"_dom_classes": append([]string{}, names...)} }
 
 // references returns the children of a box.
 func references(models ...*model) (list []string) {

@@ -44,7 +44,8 @@ func (c *Cell) record(r result) bool {
 	return true
 }
 
-// show puts the results in the Output widget, all at once.
+// show puts the results in an Output widget, all at once. Two take turns, so that
+// the style sheet can leave the older results in view until the new figures are drawn.
 func (c *Cell) show() {
 	outputs := []object{}
 	for _, r := range c.results {
@@ -54,7 +55,10 @@ func (c *Cell) show() {
 			output["output_type"], outputs = r.kind, append(outputs, output)
 		}
 	}
-	c.output.set(object{"outputs": outputs, "_dom_classes": []string{"takeaway-results"}})
+	c.older.set(classes())
+	c.newest.set(classes("takeaway-older"))
+	c.newest, c.older = c.older, c.newest
+	c.newest.set(object{"outputs": outputs, "_dom_classes": []string{"takeaway-newest"}})
 }
 
 // save puts the results in the cell's ordinary outputs. To clear those would take the controls

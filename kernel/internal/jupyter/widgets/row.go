@@ -58,7 +58,7 @@ func (c *Cell) newRow(d controls.Description) *row {
 		r.slider.input, r.slider.change = "value", takeIndex(func(i int) any { return r.Stops[i] })
 		r.parts = append(r.parts, r.slider)
 	}
-	r.advice = c.open("HTML", object{"value": "", "_dom_classes": []string{"takeaway-advice"}})
+	r.advice = c.open("HTML", classes("takeaway-advice"))
 	r.parts = append(r.parts, r.advice)
 	r.box = c.open("HBox", object{"children": references(r.parts...), "_dom_classes": []string{"takeaway-row", "takeaway-" + d.Kind}})
 	return r
