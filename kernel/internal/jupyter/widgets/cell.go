@@ -163,7 +163,7 @@ func (c *Cell) tick() {
 		c.save()
 	default:
 		c.save()
-		c.after(drawTime, func() { c.older.set(object{"outputs": []object{}, "_dom_classes": []string{}}) })
+		c.after(drawTime, func() { c.older.set(noResults()) })
 	}
 }
 
@@ -184,7 +184,7 @@ func (c *Cell) showControl(d controls.Description) {
 
 func (c *Cell) openBox() {
 	c.note = c.open("HTML", classes("takeaway-note"))
-	c.newest, c.older = c.open("Output", object{}), c.open("Output", object{})
+	c.newest, c.older = c.open("Output", noResults()), c.open("Output", noResults())
 	c.foot = []*model{c.note, c.newest, c.older}
 	c.box = c.open("VBox", object{"children": references(c.foot...), "_dom_classes": []string{"takeaway-controls"}})
 	if c.id != "" {
@@ -192,11 +192,11 @@ func (c *Cell) openBox() {
 		c.home("clear_output", object{"wait": true}) // save shows it all again
 	}
 	for _, data := range []object{{
-		"application/vnd.jupyter.widget-view+json": object{"version_major": 2, "version_minor": 0, "model_id": c.box.comm},
-		"text/plain": "To change this cell's controls, run it in a Jupyter that has jupyterlab_widgets (pip install jupyterlab_widgets).",
-	}, {
 		"text/html":  "<style>" + style + `</style><div class="takeaway-dead" style="display:none">Run this cell to use its controls.</div>`,
 		"text/plain": "",
+	}, {
+		"application/vnd.jupyter.widget-view+json": object{"version_major": 2, "version_minor": 0, "model_id": c.box.comm},
+		"text/plain": "To change this cell's controls, run it in a Jupyter that has jupyterlab_widgets (pip install jupyterlab_widgets).",
 	}} {
 		c.home("display_data", object{"data": data, "metadata": object{"takeaway/widget": true}, "transient": object{}})
 	}

@@ -61,6 +61,9 @@ func (c *Cell) show() {
 	c.newest.set(object{"outputs": outputs, "_dom_classes": []string{"takeaway-newest"}})
 }
 
+// noResults returns the state of an empty Output widget.
+func noResults() object { return object{"outputs": []object{}, "_dom_classes": []string{}} }
+
 // save puts the results in the cell's ordinary outputs. To clear those would take the controls
 // from under the reader's hand, so each is a display that is updated, or left empty.
 func (c *Cell) save() {
