@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"github.com/takeaway/takeaway/kernel/internal/cache/library"
-	"github.com/takeaway/takeaway/kernel/internal/lab"
 	"github.com/takeaway/takeaway/kernel/internal/host/native"
+	"github.com/takeaway/takeaway/kernel/internal/lab"
 )
 
 // A stopwatch collects the times of named waits.
