@@ -113,7 +113,7 @@ func (p *Plan) saved(report carry.Report) map[string]*variable {
 		}
 	}
 	for name, key := range report.Defined {
-		next[name] = &variable{name: name, typ: spelling(key), origin: here, waits: p.reserves, olderUsers: p.older[name]}
+		next[name] = &variable{name: name, typ: spelling(key), origin: here, waits: p.reserves && p.vars[name] == nil, olderUsers: p.older[name]}
 	}
 	for name, refusal := range report.Refused {
 		next[name].refusal = refusal
