@@ -1,6 +1,7 @@
 package livetest
 
 import (
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -8,6 +9,14 @@ import (
 
 	"github.com/takeaway/takeaway/notebooks/internal/rig"
 )
+
+// TestScripts runs the tests of the page's scripts that need no browser.
+func TestScripts(t *testing.T) {
+	rig.NeedProgram(t, "node")
+	cmd := rig.Program(t, "node", "--test")
+	cmd.Dir = filepath.Join(rig.Root(t), "kernel/internal/export/live/web")
+	rig.Run(t, cmd)
+}
 
 // typeKeys presses a key for each character.
 func typeKeys(page *rig.Page, text string) {
@@ -28,7 +37,7 @@ func testTyping(t *testing.T, report string) {
 	typeKeys(page, "for i := range 2 {\nif i > 0 {\nn := doub\t")
 	c.MustWait(`() => this.querySelector("textarea").value.endsWith("double")`)
 	typeKeys(page, "(i)\nfmt.")
-	c.MustElementR("[role=option]", "^Errorf")
+	page.MustElementR("[role=option]", "^Errorf")
 	typeKeys(page, "Print")
 	if names := c.MustElement("[role=listbox]").MustText(); !strings.Contains(names, "Printf") || strings.Contains(names, "Errorf") {
 		t.Errorf("the names on offer are %q", names)

@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/go-rod/rod"
@@ -48,8 +49,26 @@ func TestLessons(t *testing.T) {
 
 	t.Run("a new game", func(t *testing.T) {
 		t.Parallel()
-		winNewGame(t, rig.Open(t, filepath.Join(out, "05-your-own-game.html")))
+		page := rig.Open(t, filepath.Join(out, "05-your-own-game.html"))
+		winNewGame(t, page)
+		changeTheRules(t, page)
 	})
+}
+
+// changeTheRules follows the lesson's invitation. Its questions do not depend on the rules.
+func changeTheRules(t *testing.T, page *rig.Page) {
+	page.Press("Open everything")
+	if got, want := page.Count(".live-invite:not(details *)"), page.Count("[data-tags~=exercise]"); got != want {
+		t.Errorf("%d of %d exercises have \"Add cell\" in sight", got, want)
+	}
+	cells := cellsOf(page)
+	rules := cells[slices.IndexFunc(cells, func(c cell) bool { return strings.Contains(c.source(), "func moves(") })]
+	rules.edit(strings.ReplaceAll(rules.source(), "k*k", "k*k*k"))
+	page.Until(`() => document.querySelector("[data-state=outdated] [data-kind=board]")`)
+	t.Log(notice(page))
+	if n := page.Count(".report-cell[data-state=outdated] [data-box]"); n > 0 {
+		t.Errorf("%d questions are out of date", n)
+	}
 }
 
 // winNewGame writes the game in which a move takes 2 or 3 coins, and plays by its own theory:

@@ -60,6 +60,7 @@ function refresh() {
 async function load() {
   if (loading !== "not yet") return;
   loading = "begun";
+  refresh();
   try {
     await machine.load();
     loading = "done";
@@ -164,7 +165,11 @@ const cells = new Cells(
       if (cell.source.trim() === "" || confirm("Delete this cell and its code?")) cells.remove(cell);
     },
     complete: (cell, cursor) => machine.complete(cells.described(), cell.key, cursor).catch(() => ({ start: cursor, matches: [] })),
-    read: (description, typed) => machine.read(description, typed).catch((error) => ({ problem: error.message })),
+    read(description, typed) {
+      const reading = machine.read(description, typed).catch((error) => ({ problem: error.message }));
+      load();
+      return reading;
+    },
   },
   notice.unkept,
 );
