@@ -21,7 +21,7 @@ import (
 // Besides the names of a keep.Flow, cells read and write these.
 const (
 	allFiles    = "~files"
-	allCommands = "~commands" // what lasting commands have set
+	allSettings = "~settings" // by lasting commands, or perhaps by cells that have not been run
 )
 
 var lasting = []string{"%env", "%cd", "%goflags", "%rm", "%remove", "%reset"}
@@ -164,8 +164,9 @@ func (n *notebook) rehearse(key stepKey, c Cell) *step {
 	s.access = accessOf(c.Source)
 	versions, writes := []any{c.Source}, flow.Writes
 	use := func(name, version string) {
-		if w := writers[name]; w.step != nil {
-			versions, s.uses, s.access = append(versions, name, version, w.version), append(s.uses, w.key), max(s.access, w.access)
+		w := writers[name]
+		if versions = append(versions, name, version, w.version); w.step != nil {
+			s.uses, s.access = append(s.uses, w.key), max(s.access, w.access)
 		}
 	}
 	for i := 0; i < len(s.reads); i++ {
@@ -186,7 +187,7 @@ func (n *notebook) rehearse(key stepKey, c Cell) *step {
 			}
 		}
 	}
-	use(allCommands, "")
+	use(allSettings, "")
 	if s.access >= readsFiles {
 		use(allFiles, "")
 	}
@@ -194,9 +195,12 @@ func (n *notebook) rehearse(key stepKey, c Cell) *step {
 	if err != nil && !s.acts {
 		writes = nil
 	}
-	s.unrun = n.snapshot(s.leaves(writes, plan.Short || err != nil, writer{waits: true, version: s.digest}), key.above.failed...)
+	s.unrun = n.snapshot(s.leaves(writes, plan.AllOrNothing() || err != nil, writer{waits: true, version: s.digest}), key.above.failed...)
 	if s.access == writesFiles {
 		s.unrun.writers[allFiles] = writer{step: s, version: s.digest}
+	}
+	if keep.MaySet(s.parsed) {
+		s.unrun.writers[allSettings] = writer{step: s, version: s.digest}
 	}
 	return s
 }
@@ -205,7 +209,7 @@ func (n *notebook) rehearse(key stepKey, c Cell) *step {
 func (n *notebook) replay(r reading) *state {
 	flow, plan, err := n.pass(r.step, r.run.Outcome, false)
 	writes, failed := flow.Writes, r.above.failed
-	if err != nil && (plan.Short || !r.run.Built) {
+	if err != nil && (plan.AllOrNothing() || !r.run.Built) {
 		writes, failed = nil, append(slices.Clip(failed), r.Cell)
 	}
 	writers := r.leaves(writes, false, writer{})
@@ -241,7 +245,7 @@ func (s *step) leaves(names []string, withheld bool, value writer) map[string]wr
 	}
 	for _, c := range s.parsed.Commands {
 		if slices.Contains(lasting, c.Name) {
-			writers[allCommands] = writer{step: s, version: digest(writers[allCommands].version, c.Name, c.Args)}
+			writers[allSettings] = writer{step: s, version: digest(writers[allSettings].version, c.Name, c.Args)}
 		}
 	}
 	return writers
