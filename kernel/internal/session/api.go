@@ -16,7 +16,7 @@ type Request struct {
 	AllowInput bool     // whether the Sink can prompt the reader
 	Env        []string // added to the environment of its program
 	// BuildOnly builds the cell's program and does not run it, nor any command that reaches outside the session.
-	// The declarations of a cell in GoNB's dialect are remembered. One in the short form changes nothing.
+	// The declarations of a cell in GoNB's dialect are remembered. One that keeps variables changes nothing.
 	BuildOnly bool
 }
 

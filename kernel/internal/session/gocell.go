@@ -46,7 +46,7 @@ func (x *execution) runGo(ctx context.Context) error {
 	}
 	x.built = true
 	if x.request.BuildOnly {
-		if !plan.Short {
+		if !plan.AllOrNothing() {
 			x.program, x.short.Store = plan.Program, plan.Store
 		}
 		return nil
