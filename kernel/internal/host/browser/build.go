@@ -75,13 +75,21 @@ func (t *tools) find(name string) int {
 
 // compile has the flags of the direct build in host/native/toolchain.
 func (t *tools) compile(ctx context.Context, job host.Job) (js.Value, error) {
-	c := t.contents
+	c, linked := t.contents, t.closure(append([]string{"runtime"}, job.Imports...))
+	for _, path := range job.Imports {
+		t.Fetch(ctx, path) // or the compiler would wait behind all the rest. It reports what is absent.
+	}
+	for _, path := range linked {
+		if job.Link {
+			script.Call("prepare", c.Compiled[path].Archive) // while the compiler works
+		}
+	}
 	archive, err := t.run(ctx, c.Compiler, job.Imports, arrayOf(job.Source),
 		"compile", "-p", "main", "-lang", c.Language, "-complete", "-nolocalimports", "-dwarf=false", "-pack", "./main.go")
 	if err != nil || !job.Link {
 		return archive, err
 	}
-	return t.run(ctx, c.Linker, t.closure(append([]string{"runtime"}, job.Imports...)), archive, "link", "-buildmode", "exe", "-s", "-w", "main.a")
+	return t.run(ctx, c.Linker, linked, archive, "link", "-buildmode", "exe", "-s", "-w", "main.a")
 }
 
 // A tool is a run of the compiler or the linker. Its last argument names its input, and it writes the file "product".

@@ -18,6 +18,7 @@ func Read(part string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	defer script.Call("release", content)
 	return bytesOf(content), nil
 }
 

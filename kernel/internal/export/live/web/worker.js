@@ -13,7 +13,7 @@ async function serve(engine) {
     ask: (method, request) => started.then(() => new Promise((done) => takeawayEngine(method, request, done))),
   });
 
-  /** Returns the content of a part of the shared folder. @param {string} part */
+  /** Returns a part of the shared folder, still gzipped. @param {string} part */
   async function unpack(part) {
     // As packed in parts.go, each character holds seven bits.
     const text = await page("part", part);
@@ -22,9 +22,7 @@ async function serve(engine) {
       bits = (bits << 7) | text.charCodeAt(from);
       if ((count += 7) >= 8) packed[to++] = bits >> (count -= 8);
     }
-    // In a page from disk, WebKit lets no worker read a Blob.
-    const stream = new Response(packed).body?.pipeThrough(new DecompressionStream("gzip"));
-    return new Uint8Array(await new Response(stream).arrayBuffer());
+    return packed;
   }
 
   // In a page from disk, a worker may not start another.
@@ -39,6 +37,6 @@ async function serve(engine) {
 
   globalThis.takeawayHost = newHost(unpack, newWorker);
   globalThis.takeawayPage = page;
-  const go = Object.assign(new Go(), { env: { GOGC: "200" }, exit: () => void page("died") });
+  const go = Object.assign(new Go(), { exit: () => void page("died") });
   const started = takeawayHost.moduleOf(engine).then(async (module) => void go.run(await WebAssembly.instantiate(module, go.importObject)));
 }

@@ -7,6 +7,7 @@
  * @property {number} mtimeMs
  * @property {number} size
  * @property {Uint8Array<ArrayBuffer>} bytes holds zeros past size
+ * @property {Uint8Array[]} [readInto] for a file that is read once: its bytes, and these copies of them, are freed when it is closed
  * @property {(bytes: Uint8Array) => void} [write] for a stream
  * @property {(into: Uint8Array, done: (count: number) => void) => void} [read] for a stream
  */
@@ -20,6 +21,9 @@ const maxSize = 256 << 20; // of all files together
 
 /** @type {(fields?: Partial<Inode>) => Inode} */
 export const inode = (fields) => ({ ino: 0, mode: isFile | 0o644, mtimeMs: Date.now(), size: fields?.bytes?.length ?? 0, bytes: new Uint8Array(), ...fields });
+
+/** Frees bytes now, where the browser can, and not at some later collection. @param {Uint8Array} bytes */
+export const release = (bytes) => void (/** @type {{transfer?(size: number): void}} */ (bytes.buffer).transfer?.(0));
 
 /** @type {(code: string) => never} */
 const fail = (code) => {
@@ -113,7 +117,11 @@ export function mountFiles(fixed, number) {
       opened.set(++lastFD, { file, at: 0, flags });
       return lastFD;
     },
-    close: (fd) => opened.delete(fd),
+    close(fd) {
+      const { readInto, bytes } = handle(fd).file;
+      if (readInto) [bytes, ...readInto].forEach(release);
+      opened.delete(fd);
+    },
     stat: (path) => describe(named(path)),
     lstat: (path) => describe(named(path)),
     fstat: (fd) => describe(handle(fd).file),
@@ -140,6 +148,7 @@ export function mountFiles(fixed, number) {
       const from = position ?? open.at;
       const bytes = open.file.bytes.subarray(from, Math.min(from + length, open.file.size));
       into.set(bytes);
+      open.file.readInto?.push(into);
       if (position === null) open.at += bytes.length;
       return bytes.length;
     },

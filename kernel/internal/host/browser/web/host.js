@@ -1,11 +1,11 @@
 // What package browser asks of its worker: the files, the parts of the shared folder, and processes.
 
-import { inode, mountFiles } from "./files.js";
+import { inode, mountFiles, release } from "./files.js";
 
 /** @typedef {import("./files.js").Changes} Changes */
 /** @typedef {import("./process.js").Start} Start */
 /** @typedef {Uint8Array<ArrayBuffer>} Bytes */
-/** @typedef {{stream?: string, bytes?: Bytes, exit?: import("./process.js").Exit, changes?: Changes, lent?: ArrayBuffer[]}} Event */
+/** @typedef {{stream?: string, bytes?: Bytes, exit?: import("./process.js").Exit, changes?: Changes}} Event */
 
 /**
  * @typedef {object} Tool As in build.go.
@@ -24,13 +24,24 @@ function remembered(cache, key, make) {
   return value;
 }
 
+/** In a page from disk WebKit lets no worker read a Blob, so this makes none. @param {Bytes} gzipped */
+async function inflate(gzipped) {
+  const size = new DataView(gzipped.buffer).getUint32(gzipped.length - 4, true);
+  const bytes = new Uint8Array(size);
+  const reader = /** @type {ReadableStream} */ (new Response(gzipped).body).pipeThrough(new DecompressionStream("gzip")).getReader();
+  for (let at = 0, piece; (piece = (await reader.read()).value); at += piece.length) bytes.set(piece, at);
+  return bytes;
+}
+
 /**
- * @param {(part: string) => Promise<Bytes>} read
+ * @param {(part: string) => Promise<Bytes>} load returns a part gzipped
  * @param {() => {port: MessagePort, begin(module?: WebAssembly.Module): void, end(): void}} newWorker starts one, in which begin calls runProcess
  */
-export function newHost(read, newWorker) {
-  /** @type {Map<string, Promise<Bytes>>} */
+export function newHost(load, newWorker) {
+  /** Gzipped, which takes a fifth of the memory. @type {Map<string, Promise<Bytes>>} */
   const archives = new Map();
+  /** Those that the next link will use up. @type {Map<string, Promise<Bytes>>} */
+  const inflated = new Map();
   /** @type {Map<string, Promise<WebAssembly.Module>>} */
   const modules = new Map();
   /** The start of each archive that has been asked for. @type {import("./files.js").Files} */
@@ -39,17 +50,24 @@ export function newHost(read, newWorker) {
   const disk = mountFiles(exportData, (path) => [...path].reduce((hash, letter) => (hash * 31 + letter.charCodeAt(0)) % 2 ** 47, 0));
 
   /** @param {string} part */
-  const moduleOf = (part) => remembered(modules, part, async () => WebAssembly.compile(await read(part)));
+  const read = (part) => load(part).then((gzipped) => inflate(gzipped).finally(() => release(gzipped)));
   /** @param {string} part */
-  const archive = (part) => remembered(archives, part, () => read(part));
+  const moduleOf = (part) => remembered(modules, part, () => read(part).then((bytes) => WebAssembly.compile(bytes).finally(() => release(bytes))));
+  /** @param {string} part */
+  const archive = (part) => remembered(archives, part, () => load(part)).then(inflate);
+  /** @param {string} part */
+  const prepare = (part) => remembered(inflated, part, () => archive(part));
 
   /** Makes a file of an archive's first member, which is all that a compiler or go/types reads. @param {string} part */
   async function mount(part) {
-    if (exportData.has(archiveFolder + part)) return;
+    if (exportData.has(archiveFolder + part)) return exportData.get(archiveFolder + part);
     const bytes = await archive(part);
     const [sizeAt, sizeEnd, dataAt] = [56, 66, 68];
     const size = parseInt(new TextDecoder().decode(bytes.subarray(sizeAt, sizeEnd)));
-    exportData.set(archiveFolder + part, inode({ bytes: bytes.slice(0, dataAt + size) }));
+    const file = inode({ bytes: bytes.slice(0, dataAt + size) });
+    release(bytes);
+    exportData.set(archiveFolder + part, file);
+    return file;
   }
 
   // A worker takes a while to start, so the next one always waits.
@@ -71,7 +89,7 @@ export function newHost(read, newWorker) {
       wake();
     }
     port.onmessage = ({ data }) => happened(data);
-    port.postMessage(start, start.lent);
+    port.postMessage(start, [...start.fixed.values()].flatMap((file) => (file.readInto ? [file.bytes.buffer] : [])));
     return {
       stop: () => happened({ exit: { status: 2 } }),
       /** @param {Bytes} bytes */
@@ -93,23 +111,19 @@ export function newHost(read, newWorker) {
    * @param {Bytes} input
    */
   async function runTool(command, input) {
-    const [module] = await Promise.all([moduleOf(command.program), ...command.archives.map(mount)]);
+    /** @param {string} part */
+    const whole = async (part) => inode({ bytes: await prepare(part).finally(() => inflated.delete(part)), readInto: [] });
+    const [module, ...files] = await Promise.all([moduleOf(command.program), ...command.archives.map(command.links ? whole : mount)]);
     const fixed = new Map([
       [path.resolve(`/${command.args.at(-1)}`), inode({ bytes: input })],
       ["/importcfg", inode({ bytes: new TextEncoder().encode(command.config) })],
     ]);
-    const lent = [];
-    for (const part of command.archives) {
-      const file = command.links ? inode({ bytes: await archive(part) }) : inode(exportData.get(archiveFolder + part));
-      fixed.set(archiveFolder + part, file);
-      if (command.links && archives.delete(part)) lent.push(file.bytes.buffer);
-    }
-    const tool = spawn({ command, files: new Map(), fixed, lent }, module);
+    files.forEach((file, i) => fixed.set(archiveFolder + command.archives[i], inode(file)));
+    const tool = spawn({ command, files: new Map(), fixed }, module);
     for (let output = ""; ; ) {
-      for (const { bytes, exit, changes, lent } of await tool.take()) {
+      for (const { bytes, exit, changes } of await tool.take()) {
         output += new TextDecoder().decode(bytes);
         if (!exit) continue;
-        lent?.forEach((buffer, i) => archives.set(command.archives[i], Promise.resolve(new Uint8Array(buffer))));
         const product = changes?.get("/product");
         return { ...exit, output, product: product?.bytes.subarray(0, product.size) };
       }
@@ -122,18 +136,17 @@ export function newHost(read, newWorker) {
     ...disk,
     read,
     moduleOf,
-    /** @param {string[]} parts */
-    mount: (...parts) => Promise.all(parts.map(mount)),
-    /** A tool runs to its end though its cell is stopped, since it must give the archives back. @type {typeof runTool} */
+    release,
+    mount,
+    prepare,
+    /** A tool runs to its end though its cell is stopped, and only one at a time. @type {typeof runTool} */
     tool(command, input) {
       const turn = lastTool.then(() => runTool(command, input));
       lastTool = turn.catch(() => {});
       return turn;
     },
     /** @type {(command: Start["command"], program: Bytes, zones: Bytes) => ReturnType<typeof spawn>} */
-    run: (command, program, zones) => spawn({ command, program, files: disk.snapshot(), fixed: new Map([[command.env.ZONEINFO, inode({ bytes: zones })]]), lent: [] }),
-    /** Frees bytes now, where the browser can, and not at some later collection. @param {Bytes} bytes */
-    release: (bytes) => /** @type {{transfer?(size: number): void}} */ (bytes.buffer).transfer?.(0),
+    run: (command, program, zones) => spawn({ command, program, files: disk.snapshot(), fixed: new Map([[command.env.ZONEINFO, inode({ bytes: zones })]]) }),
     /** @param {Changes} changes */
     paths: (changes) => [...changes.keys()],
     /** @type {(a: Changes, pathInA: string, b: Changes, pathInB: string) => boolean} */

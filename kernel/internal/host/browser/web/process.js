@@ -19,7 +19,6 @@ import { inode, mountFiles } from "./files.js";
  * @property {Uint8Array<ArrayBuffer>} [program] unless it comes as a module
  * @property {import("./files.js").Files} files
  * @property {import("./files.js").Files} fixed files that it only reads
- * @property {ArrayBuffer[]} lent those of their bytes that go back with its end
  */
 
 /** Memory that a program gets at the start, since each growth is slow. It costs nothing until it is touched. */
@@ -32,7 +31,7 @@ const reserve = 256 << 20;
  */
 export async function runProcess(port, module) {
   /** @type {Start} */
-  const { command, program, files, fixed, lent } = await new Promise((started) => (port.onmessage = ({ data }) => started(data)));
+  const { command, program, files, fixed } = await new Promise((started) => (port.onmessage = ({ data }) => started(data)));
   let ended = false;
   /** @type {(event: object, transfer?: ArrayBuffer[]) => unknown} */
   const send = (event, transfer) => ended || port.postMessage(event, { transfer });
@@ -41,7 +40,7 @@ export async function runProcess(port, module) {
     if (ended) return;
     const changes = disk.changes();
     const written = [...changes.values()].flatMap((file) => (file?.size ? [file.bytes.buffer] : []));
-    send({ exit, changes, lent }, [...lent, ...written]);
+    send({ exit, changes }, written);
     ended = true;
   };
 
