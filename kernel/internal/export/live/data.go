@@ -28,7 +28,7 @@ func (b *builder) addData() error {
 	for _, pattern := range b.Include {
 		names := filesOf(folder, pattern)
 		if len(names) == 0 {
-			return fmt.Errorf("--include %s names no data file inside the notebook's folder, %s", pattern, b.notebook.Dir)
+			return fmt.Errorf("--include %s names no data file or folder inside the notebook's folder, %s", pattern, b.notebook.Dir)
 		}
 		for _, name := range names {
 			if info, err := fs.Stat(folder, name); err == nil && b.contents.Files[name] == "" {
@@ -45,24 +45,27 @@ func (b *builder) addData() error {
 			}
 		}
 	}
+	b.warnOfMissingData(folder)
+	return nil
+}
+
+func (b *builder) warnOfMissingData(folder fs.FS) {
+	lacks := func(file string) bool { return b.contents.Files[file] == "" }
 	for _, name := range namedFiles(b.notebook) {
-		lacks := func(file string) bool { return b.contents.Files[file] == "" }
-		if info, err := os.Stat(filepath.Join(b.notebook.Dir, name)); !filepath.IsLocal(name) {
-			if filepath.IsAbs(name) {
-				info, err = os.Stat(name)
-			}
-			if err == nil && info.Mode().IsRegular() {
-				b.warn(fmt.Sprintf("the cells name %s, which the live page lacks: move it into the notebook's folder, and give readers a copy with --include", name))
-			}
+		outside := name
+		if !filepath.IsAbs(name) {
+			outside = filepath.Join(b.notebook.Dir, name)
+		}
+		if info, err := os.Stat(outside); !filepath.IsLocal(name) && err == nil && info.Mode().IsRegular() {
+			b.warn(fmt.Sprintf("the cells name %s, which the live page lacks: move it into the notebook's folder, and give readers a copy with --include", name))
 		} else if slices.ContainsFunc(filesOf(folder, name), lacks) {
 			b.warn(fmt.Sprintf("the cells name %s, which the live page lacks: --include %q gives readers a copy", name, name))
 		}
 	}
-	return nil
 }
 
-// filesOf returns the files that a name or pattern means, with those in folders. Notebooks are never among them,
-// since they hold what a worksheet lacks, and hidden files only by their own names.
+// filesOf returns the files that a name or pattern means, with those in folders. Notebooks are never among them, since
+// they hold what a worksheet lacks. Hidden files, and any that an export may have written, count only by their own names.
 func filesOf(folder fs.FS, pattern string) (names []string) {
 	pattern = path.Clean(pattern)
 	matches, _ := fs.Glob(folder, pattern)
@@ -70,12 +73,15 @@ func filesOf(folder fs.FS, pattern string) (names []string) {
 		matches = []string{pattern}
 	}
 	for _, match := range matches {
-		fs.WalkDir(folder, match, func(name string, entry fs.DirEntry, err error) error { // what cannot be read is no data
-			if name == "." || name != pattern && strings.HasPrefix(path.Base(name), ".") && entry != nil && entry.IsDir() {
+		fs.WalkDir(folder, match, func(name string, _ fs.DirEntry, _ error) error {
+			info, err := fs.Stat(folder, name)
+			base, ending := path.Base(name), strings.ToLower(path.Ext(name))
+			unasked := name == "." || name != pattern && (base[0] == '.' || base == FolderName || ending == ".html" || ending == ".pdf")
+			switch {
+			case err != nil: // what cannot be read is no data
+			case info.IsDir() && unasked:
 				return fs.SkipDir
-			}
-			hidden := name != pattern && strings.HasPrefix(path.Base(name), ".")
-			if info, err := fs.Stat(folder, name); err == nil && info.Mode().IsRegular() && !hidden && path.Ext(name) != ".ipynb" {
+			case info.Mode().IsRegular() && !unasked && ending != ".ipynb":
 				names = append(names, name)
 			}
 			return nil
@@ -98,11 +104,14 @@ func namedFiles(notebook *ipynb.Notebook) []string {
 			code += c.Source + "\n"
 		}
 	}
+	if !readsAFile.MatchString(code) {
+		return nil
+	}
 	made := map[string]bool{}
 	for _, m := range literal.FindAllStringSubmatch(code, -1) {
 		name, _ := strconv.Unquote(m[2])
 		name += strings.Trim(m[3], `" `)
-		made[name] = made[name] || m[1] != "" || m[3] != "" || !readsAFile.MatchString(code)
+		made[name] = made[name] || m[1] != "" || m[3] != ""
 	}
 	maps.DeleteFunc(made, func(name string, made bool) bool { return made || name == "*" })
 	return slices.Sorted(maps.Keys(made))

@@ -123,6 +123,14 @@ func (f *Folder) Finish() error {
 	f.Log.Printf("Wrote %s (%d MB). Hand it out with the reports.", f.path(""), (size+999_999)/1e6)
 
 	dir, _ := cachedir.Dir("live") // Add has used it
+	for name := range used {
+		// Another export may have removed it, before the page that names it was written.
+		if _, missing := os.Stat(f.path(name)); missing != nil {
+			if script, notCached := os.ReadFile(filepath.Join(dir, name)); notCached == nil {
+				err = errors.Join(err, f.write(name, script))
+			}
+		}
+	}
 	entries, _ = os.ReadDir(dir)
 	for _, entry := range entries {
 		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > cacheLife {
