@@ -61,6 +61,7 @@ func TestAnswersAreSavedWithTheNotebook(t *testing.T) {
 	shiftEnter(n.Page)
 	awaitFocus("answer")
 	n.Keyboard.MustType(input.Digit2, input.Digit1) // as commands, these make a heading
+	awaitEntered(t, n.Page, "21:", ":")
 	shiftEnter(n.Page)
 	n.Until(`() => document.activeElement === document.querySelectorAll("[data-kind=answer] input")[1]`)
 	shiftEnter(n.Page) // from an empty box it moves on

@@ -94,7 +94,9 @@ function keepKeys(body) {
     void (target instanceof Element && target.toggleAttribute("data-lm-suppress-shortcuts", keep));
   body.addEventListener("focusin", mark);
   body.addEventListener("keyup", mark);
-  body.addEventListener("keydown", (event) => {
+  const box = /** @type {BoxRoot | null} */ (body.closest("[data-box]"));
+  /** @param {KeyboardEvent} event */
+  const press = (event) => {
     const command = event.ctrlKey || event.metaKey;
     const runs = event.key === "Enter" && (command || event.shiftKey);
     mark(event, !(command && event.key === "s"));
@@ -105,14 +107,21 @@ function keepKeys(body) {
     event.preventDefault(); // or the key would press the focused button
     // In a question the key checks the answer. Once that is right, or if there is none, it moves on:
     // to the next unfinished box of the cell, or to the next cell.
-    const box = /** @type {BoxRoot | null} */ (body.closest("[data-box]"));
     if (box?.box?.text() && !box.hasAttribute("data-finished")) return;
     const boxes = box && cell ? [...cell.querySelectorAll("[data-box]")] : [];
     const next = boxes.slice(boxes.indexOf(/** @type {Element} */ (box)) + 1).find((later) => !later.hasAttribute("data-finished"));
     if (next) return focusBox(next);
     cell?.focus(); // JupyterLab heeds a key only on the cell itself
     cell?.dispatchEvent(new KeyboardEvent("keydown", box ? { key: "ArrowDown", keyCode: 40, bubbles: true } : event));
-  });
+  };
+  body.addEventListener("keydown", press);
+  /** To pass through an empty box is not to check it. @param {KeyboardEvent} event */
+  const pass = (event) => {
+    if (event.key !== "Enter" || !event.shiftKey || box?.box?.text() !== "") return;
+    event.stopPropagation();
+    press(event);
+  };
+  body.addEventListener("keydown", pass, true);
 }
 
 /**
