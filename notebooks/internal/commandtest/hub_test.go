@@ -32,7 +32,7 @@ c.Spawner.http_timeout = 120
 // TestAClassUnderJupyterHub adds two accounts to the machine, and removes them. So it runs only in CI or on request.
 func TestAClassUnderJupyterHub(t *testing.T) {
 	if os.Getenv("CI") != "true" && os.Getenv("TAKEAWAY_TEST_HUB") != "true" {
-		rig.Skip(t, "adds accounts to this machine; TAKEAWAY_TEST_HUB=true allows that")
+		t.Skip("adds accounts to this machine; TAKEAWAY_TEST_HUB=true allows that")
 	}
 	if runtime.GOOS != "linux" || os.Geteuid() != 0 {
 		rig.Missing(t, "root on Linux")

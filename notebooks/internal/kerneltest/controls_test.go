@@ -113,6 +113,7 @@ func TestControlsInJupyterLab(t *testing.T) {
 	n.MustEval(`() => jupyterapp.shell.currentWidget.sessionContext.restartKernel()`)
 	p.shows("Run this cell to use its controls.")
 	n.Snap("controls-restarted")
+	n.Do("docmanager:save") // or the browser asks before it reloads
 	n.Reload()
 	p.shows("Run this cell to use its controls.")
 	p.shows("Alice's pile: 150")
