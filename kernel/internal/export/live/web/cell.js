@@ -162,6 +162,13 @@ export class Cell {
     return true;
   }
 
+  /** Leaves the queue. A run that the machine has not ended counts as stopped. */
+  rest() {
+    this.end("stopped", "stopped", false);
+    this.phase = "";
+    this.smooth = false;
+  }
+
   /** @param {Outputs} outputs */
   #show(outputs) {
     if (this.#seen !== outputs) this.#seen.remove();

@@ -106,7 +106,8 @@ async function run(...more) {
       const result = await machine.run(described, queue[0].key);
       if (overtaken) continue;
       const cell = /** @type {Cell} */ (queue.shift());
-      Object.assign(cell, { phase: "", smooth: false, stopped: result === "stopped" });
+      cell.rest();
+      cell.stopped = result === "stopped";
       if (result !== "failed" || queue.length === 0) continue;
       notice.problem(`Cell ${cell.number} failed, so the cells after it were not run.`);
       break;
@@ -118,17 +119,14 @@ async function run(...more) {
     notice.problem(error);
   }
   queue.length = 0;
-  for (const cell of cells.editable.filter((cell) => cell.phase)) {
-    cell.end("stopped", "stopped", false);
-    Object.assign(cell, { phase: "", smooth: false });
-  }
+  for (const cell of cells.editable) cell.rest();
   refresh();
 }
 
 /** Takes a cell that waits out of the queue, or stops the run and all that wait. @param {Cell} cell */
 function stop(cell) {
   const place = cell.coming ? 0 : queue.indexOf(cell);
-  for (const waiting of place > 0 ? queue.splice(place, 1) : queue.splice(1)) Object.assign(waiting, { phase: "", smooth: false });
+  for (const waiting of place > 0 ? queue.splice(place, 1) : queue.splice(1)) waiting.rest();
   if (place <= 0) {
     overtaken = false;
     machine.stop();
