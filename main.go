@@ -3,17 +3,14 @@
 package main
 
 import (
-	"embed"
 	"os"
 
 	"github.com/takeaway/takeaway/kernel/cli"
 )
 
-// files lets an installed binary work with no checkout: it holds the lessons, the
+// The variable files lets an installed binary work with no checkout: it holds the lessons, the
 // source of every package that their cells import, and what live reports build for the browser.
 //
-//go:embed go.mod go.sum notebooks/0*.ipynb
-//go:embed solvers charts kernel
-var files embed.FS
+//go:generate sh embed.sh
 
 func main() { os.Exit(cli.Main(files)) }

@@ -14,7 +14,7 @@ func TestEverythingThatCellsImportIsEmbedded(t *testing.T) {
 	const line = "{{$.ImportPath}}/{{.}}\n{{end}}"
 	const format = `{{if and .Module .Module.Main}}{{range .GoFiles}}` + line + `{{range .IgnoredGoFiles}}` + line +
 		`{{range .SFiles}}` + line + `{{range .IgnoredOtherFiles}}` + line + `{{range .EmbedFiles}}` + line + `{{end}}`
-	out, err := exec.Command("go", "list", "-deps", "-f", format, "./solvers/...", "./charts/...", "./kernel/display", "./kernel/internal/incell/...").Output()
+	out, err := exec.Command("go", "list", "-deps", "-f", format, "./solvers/...", "./charts/...", "./kernel/control", "./kernel/display", "./kernel/internal/incell/...").Output()
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -24,8 +24,8 @@ func TestEverythingThatCellsImportIsEmbedded(t *testing.T) {
 		t.Fatalf("found the files %q and the lessons %q", needed, lessons)
 	}
 	for _, name := range slices.Concat(needed, lessons) {
-		if _, err := fs.Stat(files, name); err != nil && !strings.HasSuffix(name, "_test.go") {
-			t.Errorf("main.go does not embed %s", name)
+		if _, err := fs.Stat(files, name); (err != nil) != strings.HasSuffix(name, "_test.go") {
+			t.Errorf("embedded.go is wrong about %s: run go generate", name)
 		}
 	}
 }
