@@ -45,11 +45,10 @@ func (x *execution) runGo(ctx context.Context) error {
 		return err
 	}
 	x.built = true
-	if x.request.BuildOnly {
-		if !plan.AllOrNothing() {
-			x.program, x.short.Store = plan.Program, plan.Store
-		}
+	if x.request.BuildOnly && plan.AllOrNothing() {
 		return nil
+	} else if x.request.BuildOnly {
+		return x.remember(plan, nil)
 	}
 	x.fetchImports(ctx, tools, job.Imports)
 	if name := x.cell.Package; name != "" && name != "main" {

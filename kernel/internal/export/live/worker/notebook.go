@@ -15,6 +15,7 @@ import (
 
 	"github.com/takeaway/takeaway/kernel/internal/host/browser"
 	"github.com/takeaway/takeaway/kernel/internal/session"
+	"github.com/takeaway/takeaway/kernel/internal/session/keep"
 	"github.com/takeaway/takeaway/kernel/internal/session/traceback"
 )
 
@@ -163,7 +164,10 @@ func (n *notebook) execute(ctx context.Context, r reading, cells []reading) (res
 	}
 	// Where the report's own cell has a command that a browser refuses, its declarations still count.
 	refused := failed && failure.Name == "CommandError" && r.unedited()
-	if !refused && (r.run == nil || !r.run.Same(latest.Outcome)) {
+	// A run that leaves the same as the last one outdates nothing. The files do not show its folder and environment.
+	plan := n.session.Plan()
+	same := r.run != nil && r.run.Same(latest.Outcome) && (plan == nil || !slices.Contains(plan.Flow().Writes, keep.Surroundings))
+	if !refused && !same {
 		n.runs[r.slot()] = latest
 	}
 	tell("ended", r.Key, result, r.stamp)
