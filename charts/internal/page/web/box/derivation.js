@@ -19,7 +19,10 @@ const texOf = (maths, spec) =>
         .join("\\iff ")
     : spellLinks(parseLinks(plainMaths(maths), vocabularyOf(spec)), true);
 
-/** The sign that joins a line to the one above, unless the line brings its own. @type {(maths: string, spec: QuestionSpec) => string} */
+/**
+ * The sign that joins a line to the one above, unless the line brings its own.
+ * @type {(maths: string, spec: QuestionSpec) => string}
+ */
 const signBefore = (maths, spec) =>
   /^\s*([=<>≤≥⇒⇔]|\\[lg]e)/.test(maths) || (spec.relation && !maths) ? "" : spec.unknown ? "⇔" : "=";
 

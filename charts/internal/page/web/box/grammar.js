@@ -137,7 +137,10 @@ export class Parser {
     return op ? term(op, first, this.atom()) : first;
   }
 
-  /** Reads what stands after ^ or _ on a function, a table or a sum. TeX takes one sign, but people mean more. @param {string} sign */
+  /**
+   * Reads what stands after ^ or _ on a function, a table or a sum. TeX takes one sign, but people mean more.
+   * @param {string} sign
+   */
   script(sign) {
     if (!this.take(sign)) return;
     const first = this.nested(() => this.atom());

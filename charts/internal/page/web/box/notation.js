@@ -68,7 +68,10 @@ const mixedNumber = (text, whole, top, bottom) =>
     ? `(${whole}+${top}/${bottom})`
     : text;
 
-/** @param {string} typed */
+/**
+ * A decimal after an exact value, as in 1/3 ≈ 0.333, only illustrates it and is left out.
+ * @param {string} typed
+ */
 export function plainMaths(typed, longest = 1000) {
   if (typed.length > longest) throw new Unreadable(`That is longer than the limit of ${longest} characters.`);
   return fromTeX(fromUnicode(typed))
@@ -85,6 +88,6 @@ export function plainMaths(typed, longest = 1000) {
     .replaceAll("∉", " not in ")
     .replace(/ +/g, " ")
     .trim()
-    .replace(/(?<=[\d)}φ]) ?(≈ ?-?\d*\.\d+(\.{3})?|= ?-?\d*\.\d+ ?(\.{3}|[lc]?dots))$/, "") // a decimal that only illustrates
+    .replace(/(?<=[\d)}φ]) ?(≈ ?-?\d*\.\d+(\.{3})?|= ?-?\d*\.\d+ ?(\.{3}|[lc]?dots))$/, "")
     .replace(/(?<!\.) ?[.,;?]$/, "");
 }

@@ -123,7 +123,10 @@ function chainJudge(spec, key, start) {
   if (unlike) throw new Error(`${spell(unlike)} is not equal to its goal.`);
   const stops = parsed(key.via).map((stop) => cases.valuesOf(stop, spell(stop)));
 
-  /** Why a step does not follow from the values above it, if it does not. @type {(step: Step, above: Value[]) => string | undefined} */
+  /**
+   * Why a step does not follow from the values above it, if it does not.
+   * @type {(step: Step, above: Value[]) => string | undefined}
+   */
   const failureOf = ({ relation, side }, above) => {
     const i = cases.firstFailure((scope, i) => related(above[i], relation, compute(side, scope)));
     if (i < 0) return;
@@ -139,7 +142,10 @@ function chainJudge(spec, key, start) {
     return `read as ${spell(side)}, ${denials[relation]} the line above. ${cause}.${advice}`;
   };
 
-  /** Why a true step cannot lead to the bound, if it cannot. @type {(step: Step, values: Value[]) => string | undefined} */
+  /**
+   * Why a true step cannot lead to the bound, if it cannot.
+   * @type {(step: Step, values: Value[]) => string | undefined}
+   */
   const detourOf = ({ relation }, values) => {
     if (directions[relation] === -directions[asked]) return `it goes the other way: the chain is to show ${asked}`;
     const i = cases.firstFailure((_, i) => compare(values[i], last[i]) !== -directions[asked]);
