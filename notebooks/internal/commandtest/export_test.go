@@ -105,7 +105,7 @@ func awaitFile(t *testing.T, dir, name string) {
 
 func TestNotebooksRunAtOnce(t *testing.T) {
 	if runtime.GOMAXPROCS(0) < 2 {
-		rig.Skip(t, "needs two cores")
+		t.Skip("needs two cores")
 	}
 	meet := func(mine, other string) string {
 		return notebook(code("!touch " + mine + "; until [ -e " + other + " ]; do sleep 0.1; done"))
