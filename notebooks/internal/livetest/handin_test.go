@@ -30,12 +30,17 @@ func TestANumberAProofAndAFunctionAreMarked(t *testing.T) {
 		proof    = "=From $3k$ every move leaves $3k - 1$ or $3k - 2$.\n" + markup
 		function = "func lost(n int) bool { return n%3 == 0 }\n%%\nfmt.Println(lost(498), `" + markup + "`)"
 	)
+	underThird := func(page *rig.Page) []cell {
+		return slices.DeleteFunc(cellsOf(page), func(c cell) bool {
+			return c.MustEval(`() => !(document.querySelector('[data-label="3"]').compareDocumentPosition(this) & Node.DOCUMENT_POSITION_FOLLOWING)`).Bool()
+		})
+	}
 	worksheet := filepath.Join(out, "week.html")
 	page := rig.Open(t, worksheet)
 	page.Box("How many").Answer("498")
 	page.Box("Why is").Answer(proof)
 	wantText(t, page.Text(), "Still blank: 3.")
-	written := cellsOf(page)[0].edit(function)
+	written := underThird(page)[0].edit(function)
 	wantText(t, written.run(), "true")
 	written.addBelow().edit("// To do: a test.")
 	page.MustElement("input[name=name]").MustInput("Ada")
@@ -48,7 +53,7 @@ func TestANumberAProofAndAFunctionAreMarked(t *testing.T) {
 	elsewhere.Boxes()
 	elsewhere.MustElement(".course-top input").MustSetFiles(file)
 	elsewhere.Until(`() => document.body.innerText.includes("is loaded.")`)
-	if cells := cellsOf(elsewhere); len(cells) != 2 || cells[0].source() != function {
+	if cells := underThird(elsewhere); len(cells) != 2 || cells[0].source() != function {
 		t.Errorf("another copy of the worksheet gets %d cells, and the first is %q", len(cells), cells[0].source())
 	}
 
