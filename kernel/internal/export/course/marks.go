@@ -53,19 +53,22 @@ func tagSolutions(cells []*ipynb.Cell) error {
 			question = false
 			cell.AddTag(exerciseTag)
 		}
-		level, leads := headingOf(cell)
+		nbgrader, _ := cell.Metadata()["nbgrader"].(map[string]any)
+		whole := !isMarked(cell) && !cell.Tagged(exerciseTag) && (len(begun) > 0 || nbgrader["solution"] == true || cell.Tagged("otter-assign-solution-cell") ||
+			cellMark.MatchString(cell.Source) && (asked || cell.Type == ipynb.Code) || asked && cell.Type == ipynb.Markdown && solutionLead.MatchString(cell.Source))
+		level, leads := noHeading, false
+		if section > 0 || whole || cell.Tagged(solutionTag) { // no other heading matters, and the search is slow in a cell of data
+			level, leads = headingOf(cell)
+		}
 		ends := level <= section && !cell.Tagged(solutionTag)
 		if cell.Tagged(exerciseTag) || ends && leads {
 			section = 0
 		}
-		nbgrader, _ := cell.Metadata()["nbgrader"].(map[string]any)
-		whole := !isMarked(cell) && !cell.Tagged(exerciseTag) && (len(begun) > 0 || nbgrader["solution"] == true || cell.Tagged("otter-assign-solution-cell") ||
-			cellMark.MatchString(cell.Source) && (asked || cell.Type == ipynb.Code) || asked && cell.Type == ipynb.Markdown && solutionLead.MatchString(cell.Source))
 		if whole || section > 0 && !cell.Tagged(hintTag) {
 			cell.AddTag(solutionTag)
 		}
 		switch solved := cell.Tagged(solutionTag); {
-		case ends: // perhaps in the middle of this cell
+		case ends && !whole: // perhaps in the middle of this cell
 			section = 0
 		case solved && level != noHeading && (section == 0 || level < section):
 			section = level

@@ -19,7 +19,7 @@ var (
 // comments, hidden elements, definitions that no link uses, and attachments that nothing shows.
 func cutUnseen(cell *ipynb.Cell) (found bool) {
 	before, attached := cell.Source, len(cell.Attachments())
-	if cell.Type != ipynb.Code {
+	if cell.Type != ipynb.Code && (strings.Contains(before, "<") || strings.Contains(before, "]:")) {
 		text := codeOrComment.ReplaceAllStringFunc(cell.Source, func(match string) string {
 			if strings.HasPrefix(strings.TrimSpace(match), "<") {
 				return ""
