@@ -58,8 +58,10 @@ func TestLessons(t *testing.T) {
 // changeTheRules follows the lesson's invitation. Its questions do not depend on the rules.
 func changeTheRules(t *testing.T, page *rig.Page) {
 	page.Press("Open everything")
-	if got, want := page.Count(".live-invite:not(details *)"), page.Count("[data-tags~=exercise]"); got != want {
-		t.Errorf("%d of %d exercises have \"Add cell\" in sight", got, want)
+	inviting := page.MustEval(`() => new Set([...document.querySelectorAll("[data-exercise] button")]
+		.filter(b => b.textContent === "Add cell" && b.checkVisibility()).map(b => b.closest("[data-exercise]").dataset.exercise)).size`).Int()
+	if all := page.Count("[data-tags~=exercise]"); inviting != all {
+		t.Errorf("%d of %d exercises have \"Add cell\" in sight", inviting, all)
 	}
 	cells := cellsOf(page)
 	rules := cells[slices.IndexFunc(cells, func(c cell) bool { return strings.Contains(c.source(), "func moves(") })]
