@@ -100,7 +100,7 @@ func testControls(t *testing.T, report string) {
 		t.Error("the output was blank between two runs")
 	}
 
-	if got := c.run(); got != "Bob 162 0.5 false none\n" || field("Pile").MustProperty("value").Str() != "100" {
+	if got := c.run(); got != "Bob 162 0.5 false none" || field("Pile").MustProperty("value").Str() != "100" {
 		t.Errorf("Run, which starts from the values in the code, gives %q", got)
 	}
 	wantQuiet(t, page)
