@@ -57,6 +57,20 @@ func (p *process) describeFile(inner unsafe.Pointer) savedFile {
 	return saved
 }
 
+// holdsFileForWriting reports whether a variable reaches such a file, whatever else it holds.
+func (p *process) holdsFileForWriting(v Var) (holds bool) {
+	g := &graph{process: p, limit: p.limit, lenient: true}
+	l, count := elements(valueOf(v).Type())
+	attempt(func() { g.reach(block, addressOf(v), l, count) })
+	for i := 0; i < len(g.regions) && !holds; i++ {
+		attempt(func() {
+			g.scanRegion(g.regions[i])
+			holds = g.regions[i].kind == openFile && p.describeFile(g.regions[i].start).Flag != os.O_RDONLY
+		})
+	}
+	return holds
+}
+
 // reopen opens a file as it was, and neither makes nor empties it.
 func (p *process) reopen(saved savedFile) unsafe.Pointer {
 	path := saved.Path

@@ -9,6 +9,7 @@ import (
 type graph struct {
 	process *process
 	limit   int
+	lenient bool // the scan goes on past what is refused
 
 	roots       []root
 	regionTable        // also the queue of what is still to be scanned
@@ -137,7 +138,11 @@ func (g *graph) scan(start unsafe.Pointer, l *layout, count int) {
 	for i := range count {
 		for j := range l.steps {
 			s := &l.steps[j]
-			g.scanStep(unsafe.Add(start, i*l.size+s.offset), s)
+			if p := unsafe.Add(start, i*l.size+s.offset); g.lenient {
+				attempt(func() { g.scanStep(p, s) })
+			} else {
+				g.scanStep(p, s)
+			}
 		}
 	}
 }

@@ -3,7 +3,6 @@ package carry
 import (
 	"cmp"
 	"hash/maphash"
-	"os"
 	"reflect"
 	"slices"
 	"unsafe"
@@ -51,44 +50,41 @@ func (p *process) define(v Var, spelling string, watched bool) {
 	p.report.Defined[v.Name] = cmp.Or(spelling, p.types.key(valueOf(v).Type()))
 	if !watched {
 		p.keep(v, 0)
-	} else if writes := p.keep(v, p.limit); p.digests[v.Name].digest == 0 {
+		return
+	}
+	if p.keep(v, p.limit); p.digests[v.Name].digest == 0 {
 		p.report.Unfit = append(p.report.Unfit, v.Name)
-	} else if writes {
+	}
+	if p.holdsFileForWriting(v) {
 		p.report.Writing = append(p.report.Writing, v.Name)
 	}
+	p.report.write(p.dir) // the kernel needs that even if the cell goes on to fail
 }
 
 // keep adds a variable to those to be saved, in place of any of the same name, and takes its digest
-// within a limit. It reports whether that met a file which is open for writing.
-func (p *process) keep(v Var, limit int) (writes bool) {
+// within a limit.
+func (p *process) keep(v Var, limit int) {
 	p.vars = append(slices.DeleteFunc(p.vars, func(old Var) bool { return old.Name == v.Name }), v)
 	delete(p.report.Refused, v.Name)
 	if delete(p.digests, v.Name); limit > 0 {
-		w := watch{limit: limit}
-		w.digest, writes = p.digest(v, limit)
-		p.digests[v.Name] = w
+		p.digests[v.Name] = watch{p.digest(v, limit), limit}
 	}
-	return writes
 }
 
 // isUnchanged reports whether a variable is seen to be as it was restored or declared.
 func (p *process) isUnchanged(v Var) bool {
 	w := p.digests[v.Name]
-	if w.digest == 0 {
-		return false
-	}
-	now, _ := p.digest(v, w.limit)
-	return now == w.digest
+	return w.digest != 0 && p.digest(v, w.limit) == w.digest
 }
 
 var seed = maphash.MakeSeed()
 
 // digest sums up all the memory that a variable reaches, or is 0 if the variable would be refused
 // under the limit. Addresses count as they are, so it tells of a change only within one process.
-func (p *process) digest(v Var, limit int) (sum uint64, writes bool) {
+func (p *process) digest(v Var, limit int) (sum uint64) {
 	g := &graph{process: p, limit: limit}
 	if g.add(v).Cause != 0 {
-		return 0, false
+		return 0
 	}
 	hash := func(start unsafe.Pointer, size int) uint64 { return maphash.Bytes(seed, bytesAt(start, size)) }
 	for _, r := range g.regions {
@@ -101,13 +97,12 @@ func (p *process) digest(v Var, limit int) (sum uint64, writes bool) {
 			c := (*channelHeader)(r.start)
 			sum += hash(r.start, int(unsafe.Sizeof(*c))) * (hash(c.buffer, c.capacity*int(c.itemSize)) | 1)
 		case openFile:
-			file := p.describeFile(r.start)
-			sum, writes = sum+maphash.Comparable(seed, file), writes || file.Flag != os.O_RDONLY
+			sum += maphash.Comparable(seed, p.describeFile(r.start))
 		default:
 			sum += hash(r.start, r.fresh*r.layout.size) * (uint64(uintptr(r.start)) | 1)
 		}
 	}
-	return sum | 1, writes
+	return sum | 1
 }
 
 // These are no methods, or the compiler would write wrappers for reflect.Value in every cell.

@@ -70,8 +70,7 @@ func (p *process) save() {
 		}
 	}
 	for _, r := range g.roots {
-		small, _ := p.digest(r.Var, glanceLimit)
-		p.report.Previews[r.Name] = preview(valueOf(r.Var), small != 0)
+		p.report.Previews[r.Name] = preview(valueOf(r.Var), p.digest(r.Var, glanceLimit) != 0)
 	}
 	p.report.Ending = Saved
 }

@@ -30,7 +30,7 @@ type place struct {
 func (p *process) look(v Var) place {
 	at := place{Var: v, bytes: string(bytesAt(addressOf(v), int(valueOf(v).Type().Size())))}
 	if valueOf(v).Type() != reflect.TypeFor[error]() {
-		at.digest, _ = p.digest(v, glanceLimit)
+		at.digest = p.digest(v, glanceLimit)
 	}
 	return at
 }

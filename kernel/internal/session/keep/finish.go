@@ -36,6 +36,9 @@ func (p *Plan) Finish(dir string, ended error) error {
 		return ended
 	}
 	report := carry.ReadReport(dir)
+	if len(report.Defined) > 0 && len(report.Writing) == 0 {
+		p.opens = false // the vars were computed, and none holds such a file
+	}
 	switch report.Ending {
 	case carry.FinalError:
 		return &cell.Error{Position: p.final, Message: report.Detail}

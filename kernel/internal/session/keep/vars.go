@@ -130,9 +130,8 @@ func (p *Plan) settle(saved map[string]*variable, made []string, report carry.Re
 		lasts[name] = true
 	}
 	for _, d := range taking {
-		isUnfit := overlap(d.Names, report.Unfit)
 		forGood := p.isForGood(d)
-		if overlap(d.Names, report.Writing) || isUnfit && !p.Short && p.mayOpen(d) {
+		if overlap(d.Names, report.Writing) {
 			writing, forGood = append(writing, d.Names...), true
 		}
 		for _, name := range d.Names {
