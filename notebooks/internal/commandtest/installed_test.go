@@ -110,7 +110,7 @@ func TestGoInstall(t *testing.T) {
 func TestACorruptCacheMendsItself(t *testing.T) {
 	rig.NeedLibraries(t)
 	sound := filepath.Join(rig.Cache(t), "assets")
-	address := regexp.MustCompile(`^/(\w+)@([\d.]+)/(?:dist|es5)/`)
+	address := regexp.MustCompile(`^/(\w+)@([\d.]+)/(?:dist/|es5/)?`)
 	mirror := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		http.ServeFileFS(w, r, os.DirFS(sound), address.ReplaceAllString(r.URL.Path, "$1-$2/"))
 	}))
