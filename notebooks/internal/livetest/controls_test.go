@@ -128,7 +128,7 @@ func testStopping(t *testing.T, report string) {
 
 	// The question's own "Add cell" is folded away with its answer.
 	page.MustElement(".live-invite button").MustClick()
-	page.MustInsertText("for {\n\tfmt.Println(\"more\")\n}")
+	page.MustInsertText("for {\n\tfmt.Println(strings.Repeat(\"more \", 15))\n}")
 	endless := cellsOf(page)[asks+1]
 	endless.run()
 	endless.MustScrollIntoView()

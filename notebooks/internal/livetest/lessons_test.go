@@ -22,7 +22,11 @@ func TestLessons(t *testing.T) {
 		t.Errorf("the shared folder takes %d bytes", size)
 	}
 
-	// A report's own outputs are the kernel's.
+	// A report's own outputs are the kernel's. Every cell is compiled in the browser, which is slow,
+	// so only the first lesson and the last are run, unless all are asked for.
+	if os.Getenv("TAKEAWAY_TEST_ALL_LESSONS") == "" {
+		reports = []string{reports[0], reports[5]}
+	}
 	for _, report := range reports {
 		t.Run(filepath.Base(report), func(t *testing.T) {
 			t.Parallel()
@@ -43,21 +47,18 @@ func TestLessons(t *testing.T) {
 			if n := page.Count(`.takeaway[data-state=failed], .report-cell[data-state=outdated]`); n > 0 {
 				t.Errorf("%d outputs are not drawn, or out of date", n)
 			}
+			if filepath.Base(report) == "05-your-own-game.html" {
+				page.Press("Open everything")
+				winNewGame(t, page)
+				changeTheRules(t, page)
+			}
 			wantQuiet(t, page)
 		})
 	}
-
-	t.Run("a new game", func(t *testing.T) {
-		t.Parallel()
-		page := rig.Open(t, filepath.Join(out, "05-your-own-game.html"))
-		winNewGame(t, page)
-		changeTheRules(t, page)
-	})
 }
 
 // changeTheRules follows the lesson's invitation. Its questions do not depend on the rules.
 func changeTheRules(t *testing.T, page *rig.Page) {
-	page.Press("Open everything")
 	inviting := page.MustEval(`() => new Set([...document.querySelectorAll("[data-exercise] button")]
 		.filter(b => b.textContent === "Add cell" && b.checkVisibility()).map(b => b.closest("[data-exercise]").dataset.exercise)).size`).Int()
 	if all := page.Count("[data-tags~=exercise]"); inviting != all {
@@ -67,7 +68,7 @@ func changeTheRules(t *testing.T, page *rig.Page) {
 	rules := cells[slices.IndexFunc(cells, func(c cell) bool { return strings.Contains(c.source(), "func moves(") })]
 	rules.edit(strings.ReplaceAll(rules.source(), "k*k", "k*k*k"))
 	page.Until(`() => document.querySelector("[data-state=outdated] [data-kind=board]")`)
-	t.Log(notice(page))
+	page.Snap("live-new-rules")
 	if n := page.Count(".report-cell[data-state=outdated] [data-box]"); n > 0 {
 		t.Errorf("%d questions are out of date", n)
 	}
@@ -100,7 +101,6 @@ func winNewGame(t *testing.T, page *rig.Page) {
 	}
 	wantText(t, figure.MustText(), "You win!")
 	page.Snap("live-new-game")
-	wantQuiet(t, page)
 }
 
 func folderSize(t testing.TB, out string) (size int64) {
