@@ -221,7 +221,7 @@ document.body.append(controls);
 const keys = {
   ArrowRight: next, ArrowDown: next, PageDown: next, " ": next,
   ArrowLeft: previous, ArrowUp: previous, PageUp: previous,
-  Home: () => show(0, 0),
+  Home: () => (show(0, 0), main.scrollTo(0, 0)),
   End: () => show([...slides.keys()].filter((i) => !isHeld(slides[i][0][0])).at(-1) ?? 0, 0),
   Escape: stop,
 };
