@@ -14,8 +14,9 @@ const lecture = `async () => {
 	const main = document.querySelector("main"), unseen = new Set(), seen = new Set()
 	const things = ".report-prose :is(p, li, h1, h2, h3, summary, .report-display, .report-long), tr:not(.takeaway *), .report-output > :is(.takeaway, svg)"
 	let last
+	for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame) // figures are drawn anew, and then fitted
 	for (;;) {
-		await new Promise(requestAnimationFrame)
+		main.dispatchEvent(new Event("scroll")) // as the next frame would, which is costly to paint
 		const stage = main.getBoundingClientRect(), fade = getComputedStyle(document.querySelector(".report-controls"), "::before").height
 		for (const thing of main.querySelectorAll(things)) {
 			if (seen.has(thing) || thing.closest("details:not([open]) > :not(summary)") || !thing.checkVisibility()) continue
