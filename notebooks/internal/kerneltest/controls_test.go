@@ -74,18 +74,19 @@ func (p notebookPage) moveEach() {
 	p.Mouse.MustUp("left")
 	p.shows("Bob should put in 1618034")
 
-	for _, bad := range []string{"0", "many"} {
-		p.enter("int", bad)
-		p.shows("Type a whole number from 1 to 1,000,000.")
-		p.enter("int", "13")
-		p.shows("unlucky", "should put in", "Type a")
-	}
+	const advice = "Type a whole number from 1 to 1,000,000."
+	p.enter("int", "0")
+	p.shows(advice)
+	p.enter("int", "13")
+	p.shows("unlucky", "should put in", advice)
+	p.enter("int", "many")
+	p.shows(advice)
 	p.enter("float", "0,25")
 	p.MustElement(".takeaway-choice select").MustSelect("math.Cbrt")
 	p.MustElement(".takeaway-check input").MustClick()
 	p.enter("text", "<b>Eve</b>")
 	field := p.enter("int", "150")
-	p.shows("before\n<b>Eve</b> should put in 243\nothers: 0.25 4 true", "unlucky", "162")
+	p.shows("before\n<b>Eve</b> should put in 243\nothers: 0.25 4 true", "unlucky", "162", advice)
 	if !field.MustEval(`() => this === document.activeElement && this.value === "150"`).Bool() {
 		p.t.Error("the control has lost its focus or its value")
 	}
