@@ -14,11 +14,12 @@ import (
 	"github.com/takeaway/takeaway/notebooks/internal/rig"
 )
 
-// browserCannot lists all that keeps a transcript from running in a page, with the code that calls for it.
+// browserCannot lists what a page cannot do, with the code that calls for it. A transcript runs as far as the first such cell.
 var browserCannot = map[string]string{
 	"run other programs":               `(?m)^(//gonb:)?(!\*|! |!(echo|touch|mkdir|cat|ls|rm|go|printf|test|true|false|exit|pwd)\b|%%(bash|sh|script)|%version|%goworkfix)|\bexec\.|os\.(Pipe|Executable)`,
 	"use the go command or cgo":        `(?m)^%test|^%goflags .*-(ldflags|tags|race)|//go:(debug|embed)|import "C"|ReadBuildInfo|example\.(com|org|test)/`,
 	"use the network":                  `\b(net|http|httptest)\.`,
+	"print more than 1 MiB":            `Repeat\(.*<<20\)`,
 	"read input":                       `os\.Stdin\)|fmt\.Scan|display\.(Input|Password)`,
 	"take signals, or a stack of 1 GB": `\b(syscall|signal)\.|SetMaxStack`,
 }
@@ -30,16 +31,16 @@ type transcript struct {
 	wants []map[string][]string // by the verbs of the session's TestTranscripts
 }
 
-// TestTranscripts runs the session's own transcripts in a live page.
+// TestTranscripts runs the session's own transcripts in a live page. TAKEAWAY_TRANSCRIPTS picks some, by a pattern for their names.
 func TestTranscripts(t *testing.T) {
 	dir := filepath.Join(rig.Root(t), "kernel/internal/session/testdata")
 	files, _ := filepath.Glob(filepath.Join(dir, "*.txt"))
 	byFile, all, most := map[string][]transcript{}, "", 0
 	for _, file := range append(files, filepath.Join(dir, "exact.json")) {
 		for _, each := range readTranscripts(t, file) {
-			if cause := cannot(each); cause != "" {
-				t.Logf("%s is left out: a browser cannot %s", each.name, cause)
-				continue
+			if end := slices.IndexFunc(each.cells, func(source string) bool { return cannot(source) != "" }); end >= 0 {
+				t.Logf("%s stops before cell %d of %d: a browser cannot %s", each.name, end+1, len(each.cells), cannot(each.cells[end]))
+				each.cells = each.cells[:end]
 			}
 			byFile[filepath.Base(file)] = append(byFile[filepath.Base(file)], each)
 			all, most = all+strings.Join(each.cells, "\n")+"\n", max(most, len(each.cells))
@@ -81,9 +82,9 @@ func TestTranscripts(t *testing.T) {
 	}
 }
 
-func cannot(each transcript) string {
+func cannot(source string) string {
 	for what, code := range browserCannot {
-		if slices.ContainsFunc(each.cells, regexp.MustCompile(code).MatchString) {
+		if regexp.MustCompile(code).MatchString(source) {
 			return what
 		}
 	}
@@ -117,7 +118,7 @@ func (c cell) differs(want map[string][]string) string {
 		!slices.ContainsFunc(want["lacks"], func(part string) bool { return strings.Contains(got.Printed+got.Noted+got.Failed, part) }) {
 		return ""
 	}
-	return fmt.Sprintf("printed: %.1000s\nnoted: %s\nfailed: %s\nshowed: %.300s", got.Printed, got.Noted, got.Failed, got.Rich)
+	return fmt.Sprintf("printed: %.1000s\nnoted: %.1000s\nfailed: %.1000s\nshowed: %.300s", got.Printed, got.Noted, got.Failed, got.Rich)
 }
 
 func withoutLineEnds(parts []string) (joined []string) {
