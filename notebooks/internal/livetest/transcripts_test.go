@@ -16,10 +16,11 @@ import (
 
 // browserCannot lists what a page cannot do, with the code that calls for it. A transcript runs as far as the first such cell.
 var browserCannot = map[string]string{
-	"run other programs":               `(?m)^(//gonb:)?(!\*|! |!(echo|touch|mkdir|cat|ls|rm|go|printf|test|true|false|exit|pwd)\b|%%(bash|sh|script)|%version|%goworkfix)|\bexec\.|os\.(Pipe|Executable)`,
-	"use the go command or cgo":        `(?m)^%test|^%goflags .*-(ldflags|tags|race)|//go:(debug|embed)|import "C"|ReadBuildInfo|example\.(com|org|test)/`,
-	"use the network":                  `\b(net|http|httptest)\.`,
-	"print more than 1 MiB":            `Repeat\(.*<<20\)`,
+	"run other programs":        `(?m)^(//gonb:)?(!\*|! |!(echo|touch|mkdir|cat|ls|rm|go|printf|test|true|false|exit|pwd)\b|%%(bash|sh|script)|%version|%goworkfix)|\bexec\.|os\.(Pipe|Executable)`,
+	"use the go command or cgo": `(?m)^%test|^%goflags .*-(ldflags|tags|race)|//go:(debug|embed)|import "C"|ReadBuildInfo|example\.(com|org|test)/`,
+	"use the network":           `\b(net|http|httptest)\.`,
+	"print more than 1 MiB":     `Repeat\(.*<<20\)`,
+	"tell a misspelt package from one that its folder lacks": `import "fmtt"`,
 	"read input":                       `os\.Stdin\)|fmt\.Scan|display\.(Input|Password)`,
 	"take signals, or a stack of 1 GB": `\b(syscall|signal)\.|SetMaxStack`,
 }
