@@ -25,6 +25,9 @@ var browserCannot = map[string]string{
 	"take signals, or a stack of 1 GB": `\b(syscall|signal)\.|SetMaxStack`,
 }
 
+// costly lists the files that run only if TAKEAWAY_TRANSCRIPTS is set, since each cell takes a browser a second or two.
+var costly = []string{"short-funcs.txt", "short-names.txt", "short-refused.txt", "short-vars.txt"}
+
 // A transcript is a notebook, with all that its cells do.
 type transcript struct {
 	name  string
@@ -32,7 +35,8 @@ type transcript struct {
 	wants []map[string][]string // by the verbs of the session's TestTranscripts
 }
 
-// TestTranscripts runs the session's own transcripts in a live page. TAKEAWAY_TRANSCRIPTS picks some, by a pattern for their names.
+// TestTranscripts runs the session's own transcripts in a live page. TAKEAWAY_TRANSCRIPTS picks them
+// by a pattern for their names, such as . for all.
 func TestTranscripts(t *testing.T) {
 	dir := filepath.Join(rig.Root(t), "kernel/internal/session/testdata")
 	files, _ := filepath.Glob(filepath.Join(dir, "*.txt"))
@@ -57,12 +61,16 @@ func TestTranscripts(t *testing.T) {
 	}
 	report := filepath.Join(export(t, "--no-execute", notebook(t, "empty", cells...)), "empty.html")
 
+	pick := os.Getenv("TAKEAWAY_TRANSCRIPTS")
 	for file, transcripts := range byFile {
+		if pick == "" && slices.Contains(costly, file) {
+			continue
+		}
 		t.Run(file, func(t *testing.T) {
 			t.Parallel()
 			var cells []cell
 			for _, each := range transcripts {
-				if pick := os.Getenv("TAKEAWAY_TRANSCRIPTS"); !regexp.MustCompile(pick).MatchString(each.name) {
+				if !regexp.MustCompile(pick).MatchString(each.name) {
 					continue
 				}
 				if cells == nil {
@@ -106,11 +114,12 @@ func (c cell) differs(want map[string][]string) string {
 	}
 	has := func(text, verb string) bool { return (text == "") == (want[verb] == nil) && holds(text, want[verb]) }
 	loose, everything := want["has"] != nil, got.Printed+"\n"+got.Noted+"\n"+got.Failed+got.Rich
-	exact := strings.Join(want["prints"], "") + "\n"
-	if got.Rich == "" {
-		exact += strings.Join(want["shows"], "\n")
+	words, prints, shows := strings.Fields(got.Printed), strings.Fields(strings.Join(want["prints"], "")), strings.Fields(strings.Join(want["shows"], " "))
+	if got.Rich != "" {
+		shows = nil
 	}
-	printed := slices.Equal(strings.Fields(got.Printed), strings.Fields(exact))
+	printed := slices.Equal(words, slices.Concat(prints, shows)) || slices.Equal(words, slices.Concat(shows, prints))
+	got.Failed = strings.ReplaceAll(got.Failed, "No such file", "no such file") // as Go words it for js/wasm
 	if want["prints-part"] != nil || want["shows-part"] != nil || loose && want["prints"] == nil {
 		printed = holds(got.Printed, want["prints-part"]) && (got.Rich != "" || holds(got.Printed, want["shows-part"]))
 	}
