@@ -16,7 +16,7 @@ import (
 
 // browserCannot lists what a page cannot do, with the code that calls for it. A transcript runs as far as the first such cell.
 var browserCannot = map[string]string{
-	"run other programs":        `(?m)^(//gonb:)?(!\*|! |!(echo|touch|mkdir|cat|ls|rm|go|printf|test|true|false|exit|pwd)\b|%%(bash|sh|script)|%version|%goworkfix)|\bexec\.|os\.(Pipe|Executable)`,
+	"run other programs":        `(?m)^(//gonb:)?(!\*|! |!(echo|wc|touch|mkdir|cat|ls|rm|go|printf|test|true|false|exit|pwd)\b|%%(bash|sh|script)|%version|%goworkfix)|\bexec\.|os\.(Pipe|Executable)`,
 	"use the go command or cgo": `(?m)^%test|^%goflags .*-(ldflags|tags|race)|//go:(debug|embed)|import "C"|ReadBuildInfo|example\.(com|org|test)/`,
 	"use the network":           `\b(net|http|httptest)\.`,
 	"print more than 1 MiB":     `Repeat\(.*<<20\)`,
@@ -30,9 +30,10 @@ var costly = []string{"short-funcs.txt", "short-names.txt", "short-refused.txt",
 
 // A transcript is a notebook, with all that its cells do.
 type transcript struct {
-	name  string
-	cells []string
-	wants []map[string][]string // by the verbs of the session's TestTranscripts
+	name      string
+	orRefused string // it may instead end in an error with this text
+	cells     []string
+	wants     []map[string][]string // by the verbs of the session's TestTranscripts
 }
 
 // TestTranscripts runs the session's own transcripts in a live page. TAKEAWAY_TRANSCRIPTS picks them
@@ -77,7 +78,10 @@ func TestTranscripts(t *testing.T) {
 					cells = cellsOf(rig.Open(t, report))
 				}
 				for i, source := range each.cells {
-					cells[i].edit(source).run()
+					got := cells[i].edit(source).run()
+					if each.orRefused != "" && strings.Contains(got, each.orRefused) && cells[i].MustHas(".report-error") {
+						break
+					}
 					if fault := cells[i].differs(each.wants[i]); fault != "" {
 						t.Errorf("%s, cell %d:\n%s\nwant: %q\n%s\n%s", each.name, i+1, source, each.wants[i], fault, notice(cells[i].page))
 						break
@@ -170,8 +174,9 @@ func readTranscripts(t *testing.T, file string) (all []transcript) {
 
 func readCases(t *testing.T, data []byte) (all []transcript) {
 	var cases []struct {
-		ID    string
-		Cells []struct {
+		ID        string
+		OrRefused string `json:"or_refused"`
+		Cells     []struct {
 			Code   string
 			Expect struct {
 				Status, Stdout string
@@ -184,7 +189,7 @@ func readCases(t *testing.T, data []byte) (all []transcript) {
 		t.Fatal(err)
 	}
 	for _, c := range cases {
-		each := transcript{name: c.ID}
+		each := transcript{name: c.ID, orRefused: c.OrRefused}
 		for _, cell := range c.Cells {
 			want := map[string][]string{"has": append(cell.Expect.Contains, ""), "lacks": cell.Expect.Lacks, "prints-part": {cell.Expect.Stdout}}
 			if cell.Expect.Status != "ok" {
