@@ -165,7 +165,7 @@ func (p *Plan) ownLinks() (funcs, exported, code []link) {
 			}
 			library := named != nil && named.Obj().Pkg() != nil && named.Obj().Pkg() != p.Pkg
 			if library && (t != named || types.IsInterface(t)) && spell(t).nameable() {
-				if held[spell(t)] = true; !named.Obj().Pkg().Complete() {
+				if held[spell(t)] = true; !slices.Contains(p.Pkg.Imports(), named.Obj().Pkg()) {
 					paths = append(paths, named.Obj().Pkg().Path())
 				}
 			}
