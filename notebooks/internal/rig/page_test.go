@@ -6,6 +6,8 @@ import (
 	"testing"
 )
 
+func TestMain(m *testing.M) { Main(m) }
+
 func TestPageRecordsRequestsAndExceptions(t *testing.T) {
 	page := OpenHTML(t, `<img src="`+noCDN+`/a.png"><img src="data:,"><script>throw new Error("oops")</script>`)
 	Eventually(t, "both events", func() bool { return len(page.Requests()) > 0 && len(page.Exceptions()) > 0 })
