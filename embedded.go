@@ -75,6 +75,7 @@ import "embed"
 //go:embed kernel/internal/export/report/cell.go
 //go:embed kernel/internal/export/report/hidden.go
 //go:embed kernel/internal/export/report/highlight.go
+//go:embed kernel/internal/export/report/highlight_js.go
 //go:embed kernel/internal/export/report/index.go
 //go:embed kernel/internal/export/report/markdown.go
 //go:embed kernel/internal/export/report/maths.go

@@ -1,6 +1,9 @@
 package main
 
 import (
+	"go/ast"
+	"go/parser"
+	"go/token"
 	"os/exec"
 	"slices"
 	"strings"
@@ -52,6 +55,35 @@ func TestTheLibraryIsLight(t *testing.T) {
 		foreign := strings.Contains(host, ".") && !strings.Contains(path, "/takeaway/") && !strings.Contains(path, "/go-echarts/")
 		if foreign || path == "net" || path == "net/http" {
 			t.Errorf("the library imports %s", path)
+		}
+	}
+}
+
+// A generic function is compiled into every cell that calls it. If it names package reflect, the compiler
+// also makes a hundred wrappers for the methods of Type and Value, which triples its time. So it calls a plain function that does.
+func TestGenericCodeLeavesReflectionToPlainCode(t *testing.T) {
+	out, err := exec.Command("go", "list", "-f", `{{range .GoFiles}}{{$.Dir}}/{{.}}{{"\n"}}{{end}}`, "./solvers/...", "./charts/...", "./kernel/control/...", "./kernel/display", "./kernel/internal/incell/...").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	contains := func(root ast.Node, is func(ast.Node) bool) bool {
+		return slices.ContainsFunc(slices.Collect(ast.Preorder(root)), is)
+	}
+	isInstance := func(n ast.Node) bool {
+		_, one := n.(*ast.IndexExpr)
+		_, several := n.(*ast.IndexListExpr)
+		return one || several
+	}
+	isReflect := func(n ast.Node) bool { name, _ := n.(*ast.Ident); return name != nil && name.Name == "reflect" }
+	for name := range strings.Lines(string(out)) {
+		file, err := parser.ParseFile(token.NewFileSet(), strings.TrimSpace(name), nil, 0)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, d := range file.Decls {
+			if f, ok := d.(*ast.FuncDecl); ok && (f.Type.TypeParams != nil || f.Recv != nil && contains(f.Recv, isInstance)) && contains(f, isReflect) {
+				t.Errorf("%s.%s names reflect", file.Name, f.Name)
+			}
 		}
 	}
 }

@@ -39,12 +39,16 @@ type answerKey struct {
 // The type of want, and never its value, tells the box whether a whole number is asked for, as 2,048
 // then is. So a worksheet reads a number as its key will, and knows nothing else of the answer.
 func Answer[N Number](question string, want N, hints ...string) AnswerFigure {
+	return newAnswer(question, want, hints)
+}
+
+func newAnswer(question string, want any, hints []string) AnswerFigure {
 	a := AnswerFigure{question: question, key: answerKey{Tolerance: "0/1", Hints: append([]string{}, hints...), Slips: []box.Slip{}}}
 	value, exact, err := box.Fraction(want)
 	if a.err = err; err != nil {
 		return a
 	}
-	_, isBigInt := any(want).(*big.Int)
+	_, isBigInt := want.(*big.Int)
 	v := reflect.ValueOf(want)
 	a.key.Want, a.whole = value.String(), isBigInt || v.CanInt() || v.CanUint()
 	if !exact {

@@ -85,7 +85,7 @@ func explore[P comparable](starts []P, moves func(P) []P) (graph.Graph[P], error
 func belowZero[P any](positions []P, moves [][]int32) error {
 	negative := make([]bool, len(positions))
 	for i, p := range positions {
-		numbers, _ := numbersIn(reflect.ValueOf(p))
+		numbers, _ := numbersIn(p)
 		negative[i] = slices.ContainsFunc(numbers, func(n number) bool { return n.value < 0 })
 	}
 	if !slices.Contains(negative, true) {
@@ -113,7 +113,7 @@ func labels[P any](positions []P, label func(P) string) []string {
 func piles[P any](positions []P, n int) ([][]int, error) {
 	all := make([][]int, len(positions))
 	for i, p := range positions {
-		numbers, ok := numbersIn(reflect.ValueOf(p))
+		numbers, ok := numbersIn(p)
 		if !ok || len(numbers) != n || slices.ContainsFunc(numbers, func(n number) bool { return !(n.time == nil && n.whole() && 0 <= n.value && n.value < 1<<53) }) {
 			return nil, fmt.Errorf("the position %v is not %s from 0 to 2^53, as this view needs", p, plural(n, "integer"))
 		}
@@ -150,14 +150,7 @@ func (b BoardFigure[P]) Drawn() BoardFigure[P] {
 	if b.err != nil || len(b.positions) == 0 {
 		return b
 	}
-	start := reflect.ValueOf(b.positions[0])
-	counts, _ := numbersIn(start)
-	names := make([]string, len(counts))
-	for i := range names {
-		if names[i] = fmt.Sprint("pile ", i+1); start.Kind() == reflect.Struct && start.NumField() == len(names) {
-			names[i] = start.Type().Field(i).Name
-		}
-	}
+	names := pileNames(b.positions[0])
 	drawn := b.Piles(names...)
 	if len(names) == 1 {
 		drawn = b.Number()
@@ -166,6 +159,17 @@ func (b BoardFigure[P]) Drawn() BoardFigure[P] {
 		return b
 	}
 	return drawn
+}
+
+func pileNames(position any) []string {
+	counts, _ := numbersIn(position)
+	names, v := make([]string, len(counts)), reflect.ValueOf(position)
+	for i := range names {
+		if names[i] = fmt.Sprint("pile ", i+1); v.Kind() == reflect.Struct && v.NumField() == len(names) {
+			names[i] = v.Type().Field(i).Name
+		}
+	}
+	return names
 }
 
 // Grid draws a position of two integers as two piles, and as a token on a grid with the first across
@@ -195,7 +199,7 @@ func (b BoardFigure[P]) Chomp() BoardFigure[P] {
 	if len(b.positions) == 0 {
 		return b
 	}
-	first, _ := numbersIn(reflect.ValueOf(b.positions[0]))
+	first, _ := numbersIn(b.positions[0])
 	if b = b.view("chomp", make([]string, max(len(first), 1))...); b.err != nil {
 		return b
 	}

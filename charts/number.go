@@ -46,7 +46,8 @@ type number struct {
 func (n number) finite() bool { return math.Abs(n.value) <= maxMagnitude }
 func (n number) whole() bool  { return n.value == math.Trunc(n.value) }
 
-func numberOf[N Coordinate](n N) number {
+// numberOf converts a [Coordinate].
+func numberOf(n any) number {
 	result, _ := reflectNumber(reflect.ValueOf(n))
 	return result
 }
@@ -116,14 +117,16 @@ func ratNumber(x *big.Rat) number {
 }
 
 // numbersIn returns the numbers that a number, or an array, slice or struct of them, is made of.
-func numbersIn(v reflect.Value) ([]number, bool) {
+func numbersIn(value any) ([]number, bool) { return reflectNumbers(reflect.ValueOf(value)) }
+
+func reflectNumbers(v reflect.Value) ([]number, bool) {
 	var count int
 	var part func(int) reflect.Value
 	switch v.Kind() {
 	case reflect.Invalid:
 		return nil, false
 	case reflect.Interface:
-		return numbersIn(v.Elem())
+		return reflectNumbers(v.Elem())
 	case reflect.Struct:
 		if n, ok := reflectNumber(v); ok {
 			return []number{n}, true
@@ -137,7 +140,7 @@ func numbersIn(v reflect.Value) ([]number, bool) {
 	}
 	var all []number
 	for i := range count {
-		numbers, ok := numbersIn(part(i))
+		numbers, ok := reflectNumbers(part(i))
 		if !ok {
 			return nil, false
 		}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"reflect"
 	"slices"
 )
 
@@ -156,7 +155,7 @@ func samples[X Real](first, last X, n int, at func(t float64) float64) []X {
 func Pairs[P any](pairs []P) Points {
 	var err error
 	points := collect(float64(len(pairs)), func(i int) point {
-		xy, ok := numbersIn(reflect.ValueOf(pairs[i]))
+		xy, ok := numbersIn(pairs[i])
 		if !ok || len(xy) != 2 {
 			err = cmp.Or(err, fmt.Errorf("element %d, a %T, is not a pair of numbers", i, pairs[i]))
 			return point{}

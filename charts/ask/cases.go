@@ -96,7 +96,7 @@ func over[P any](kind, question, variables string, cases []P) (Question, []P) {
 	}
 	all := make([]sized, len(cases))
 	for i, c := range cases {
-		parts, ok := numbersIn(reflect.ValueOf(c))
+		parts, ok := numbersIn(c)
 		if !ok || len(parts) != len(names) {
 			q.fail(fmt.Errorf("the case %v does not have one integer or *big.Rat, below 2^53, for each of the variables %q", c, variables))
 			return q, nil
@@ -120,7 +120,9 @@ func over[P any](kind, question, variables string, cases []P) (Question, []P) {
 }
 
 // numbersIn returns the numbers that an integer, a *big.Rat, or an array, slice or struct of them, is made of.
-func numbersIn(v reflect.Value) ([]*big.Rat, bool) {
+func numbersIn(value any) ([]*big.Rat, bool) { return reflectNumbers(reflect.ValueOf(value)) }
+
+func reflectNumbers(v reflect.Value) ([]*big.Rat, bool) {
 	one := func(n *big.Rat) ([]*big.Rat, bool) {
 		const exact = 53 // bits, in a browser
 		return []*big.Rat{n}, n != nil && n.Num().BitLen() <= exact && n.Denom().BitLen() <= exact
@@ -143,7 +145,7 @@ func numbersIn(v reflect.Value) ([]*big.Rat, bool) {
 	}
 	var all []*big.Rat
 	for i := range count {
-		parts, ok := numbersIn(part(i))
+		parts, ok := reflectNumbers(part(i))
 		if !ok {
 			return nil, false
 		}
@@ -174,12 +176,14 @@ func tabulate[P any, N Number](cases []P, f func(P) N) ([]string, error) {
 			return nil, fmt.Errorf("at %v: %w", c, err)
 		}
 		// A large float is whole for want of digits.
-		if values[i] = value.RatString(); !exact || reflect.ValueOf(number).CanFloat() && value.Num().BitLen() > 30 {
+		if values[i] = value.RatString(); !exact || isFloat(number) && value.Num().BitLen() > 30 {
 			values[i] = "~" + values[i]
 		}
 	}
 	return values, nil
 }
+
+func isFloat(number any) bool { return reflect.ValueOf(number).CanFloat() }
 
 // A Function is one that a student may call in an answer. [Table] makes one.
 type Function struct {

@@ -103,7 +103,7 @@ func same(a, b any) bool {
 // caseText writes a case of several integers as (a, b), unless it has a text of its own.
 func caseText(c any) string {
 	_, named := c.(fmt.Stringer)
-	if parts, ok := numbersIn(reflect.ValueOf(c)); ok && !named && len(parts) > 1 {
+	if parts, ok := numbersIn(c); ok && !named && len(parts) > 1 {
 		texts := make([]string, len(parts))
 		for i, part := range parts {
 			texts[i] = part.RatString()

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"reflect"
 	"slices"
 	"strings"
 )
@@ -68,7 +67,7 @@ func (g *Game[P]) Solve(start P) error {
 	if g.values == nil {
 		g.values = map[P]value{}
 	}
-	s := search[P]{game: g, mayGrow: mayHoldText(reflect.TypeFor[P]())}
+	s := search[P]{game: g, mayGrow: mayHoldText((*P)(nil))}
 	defer s.abandon() // also when the rules panic
 	err := s.run(start)
 	if errors.Is(err, ErrLimit) {
@@ -110,7 +109,7 @@ func (s *search[P]) enter(p P) error {
 		return s.tooLarge(int64(g.limit), "positions", p)
 	}
 	if s.mayGrow {
-		s.text += textIn(reflect.ValueOf(p))
+		s.text += textIn(p)
 		if most := max(textHeld*int64(g.limit), leastText); s.text > most {
 			return s.tooLarge(most, "bytes of text in positions", p)
 		}

@@ -2,14 +2,16 @@ package game
 
 import "reflect"
 
-// mayHoldText reports whether positions of a type can grow without bound, as only strings let them.
-func mayHoldText(t reflect.Type) bool {
+// mayHoldText reports whether the positions that pointer can point to can grow without bound, as only strings let them.
+func mayHoldText(pointer any) bool { return typeHoldsText(reflect.TypeOf(pointer).Elem()) }
+
+func typeHoldsText(t reflect.Type) bool {
 	switch t.Kind() {
 	case reflect.Array:
-		return mayHoldText(t.Elem())
+		return typeHoldsText(t.Elem())
 	case reflect.Struct:
 		for i := range t.NumField() {
-			if mayHoldText(t.Field(i).Type) {
+			if typeHoldsText(t.Field(i).Type) {
 				return true
 			}
 		}
@@ -18,19 +20,21 @@ func mayHoldText(t reflect.Type) bool {
 }
 
 // textIn returns the total length of the strings in a position.
-func textIn(v reflect.Value) (size int64) {
+func textIn(position any) int64 { return textInValue(reflect.ValueOf(position)) }
+
+func textInValue(v reflect.Value) (size int64) {
 	switch v.Kind() {
 	case reflect.String:
 		size = int64(v.Len())
 	case reflect.Interface:
-		size = textIn(v.Elem())
+		size = textInValue(v.Elem())
 	case reflect.Array:
 		for i := range v.Len() {
-			size += textIn(v.Index(i))
+			size += textInValue(v.Index(i))
 		}
 	case reflect.Struct:
 		for i := range v.NumField() {
-			size += textIn(v.Field(i))
+			size += textInValue(v.Field(i))
 		}
 	}
 	return size

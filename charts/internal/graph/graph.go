@@ -37,7 +37,7 @@ func Explore[P comparable](starts []P, moves func(P) []P) (Graph[P], error) {
 			n = int32(len(g.Positions))
 			numbers[p] = n
 			g.Positions = append(g.Positions, p)
-			bytes += held(reflect.ValueOf(p))
+			bytes += held(p)
 		}
 		return n
 	}
@@ -74,20 +74,22 @@ func Explore[P comparable](starts []P, moves func(P) []P) (Graph[P], error) {
 
 // held returns the bytes that a position holds beyond its type's fixed size. Only strings and
 // interfaces let a comparable value grow.
-func held(v reflect.Value) (bytes int) {
+func held(position any) int { return heldBy(reflect.ValueOf(position)) }
+
+func heldBy(v reflect.Value) (bytes int) {
 	switch v.Kind() {
 	case reflect.String:
 		return v.Len()
 	case reflect.Interface:
 		// An interface counts as more than its 16 bytes, since each level of nesting slows every look-up.
-		return 64 + held(v.Elem())
+		return 64 + heldBy(v.Elem())
 	case reflect.Struct:
 		for i := range v.NumField() {
-			bytes += held(v.Field(i))
+			bytes += heldBy(v.Field(i))
 		}
 	case reflect.Array:
 		for i := range v.Len() {
-			bytes += held(v.Index(i))
+			bytes += heldBy(v.Index(i))
 		}
 	}
 	return bytes

@@ -36,7 +36,7 @@ func TestLessons(t *testing.T) {
 				t.Fatalf("%d cells can be edited", len(cells))
 			}
 			for _, c := range cells {
-				if c.MustEval(`() => this.closest("[data-tags~=heavy]") !== null`).Bool() {
+				if c.heavy() {
 					wantText(t, c.MustEval(`() => this.textContent`).Str(), "too heavy for a browser")
 					continue
 				}

@@ -79,6 +79,10 @@ func (c cell) edit(source string) cell {
 func (c cell) source() string { return c.MustEval(`() => this.querySelector("textarea").value`).Str() }
 func (c cell) state() string  { return c.MustEval(`() => this.dataset.state`).Str() }
 
+func (c cell) heavy() bool {
+	return c.MustEval(`() => this.closest("[data-tags~=heavy]") !== null`).Bool()
+}
+
 // wait returns the cell's outputs once it has ended.
 func (c cell) wait() string {
 	c.MustEval(`() => new Promise(done => {

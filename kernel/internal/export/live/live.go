@@ -118,7 +118,7 @@ func (b *builder) addECharts() error {
 	if err != nil {
 		return err
 	}
-	part, err := b.add("echarts", licences+string(script), func() (filling, error) { return filling{packed(script), licences}, nil })
+	part, err := b.add("echarts", licences+string(script), func() (filling, error) { return filling{gzipped(script), licences}, nil })
 	b.contents.Libraries = map[string]string{assets.EChartsScript: part}
 	return err
 }

@@ -61,7 +61,7 @@ func (b *builder) addPackages() error {
 		// Go's cache names an archive by its content.
 		archive, err := b.add(p.Name, filepath.Base(p.Export), func() (filling, error) {
 			data, err := os.ReadFile(p.Export)
-			return filling{packed(data), notice(p.Module.Path, p.Module.Dir)}, err
+			return filling{gzipped(data), notice(p.Module.Path, p.Module.Dir)}, err
 		})
 		if err != nil {
 			return err

@@ -18,7 +18,7 @@ import (
 )
 
 // A part is one file of the shared folder. A page on disk may not fetch its neighbours but
-// may run them, so each is a script that hands the page one string. Its name ends in a digest
+// may run them, so each is a script that hands the page one string, in a function. Its name ends in a digest
 // of what it was made from. So pages of different exports and versions can share a folder,
 // and no browser shows an old copy.
 var partName = regexp.MustCompile(`[\w.]+-[0-9a-f]{12}\.js`)
@@ -28,20 +28,24 @@ const cacheLife = 60 * 24 * time.Hour
 
 // A filling is what goes into a part.
 type filling struct {
-	text   string // ASCII
+	data   []byte
 	notice string // the licences of its code
 }
 
-// packed returns data gzipped, seven bits to a character. That is an eighth shorter than
-// base64, and still ASCII, which reads the same whatever charset a web host declares.
-func packed(data []byte) string {
+func gzipped(data []byte) []byte {
 	var zipped bytes.Buffer
 	w := gzip.NewWriter(&zipped)
 	w.Write(data) // a Buffer takes every write
 	w.Close()
+	return zipped.Bytes()
+}
+
+// packed returns data at seven bits to a character. That is an eighth shorter than
+// base64, and still ASCII, which reads the same whatever charset a web host declares.
+func packed(data []byte) string {
 	var text []byte
 	bits, count := 0, 0
-	for _, b := range zipped.Bytes() {
+	for _, b := range data {
 		for bits, count = bits<<8|int(b), count+8; count >= 7; count -= 7 {
 			text = append(text, byte(bits>>(count-7))&0x7f)
 		}
@@ -49,11 +53,14 @@ func packed(data []byte) string {
 	return string(append(text, byte(bits<<(7-count))&0x7f))
 }
 
+// A browser only skims the body of a function that is never called, and so makes no copy of the string.
+const partStart, partEnd = `takeawayPart(function(){return"`, "\"});\n"
+
 // quoted escapes all that JavaScript does not allow in a string.
 var quoted = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\r", `\r`)
 
 // partFormat changes with the form of a part, so that the cache gives none of an older one.
-const partFormat = "2"
+const partFormat = "4"
 
 var unsafeInName = regexp.MustCompile(`[^\w.]`)
 
@@ -67,7 +74,7 @@ func (b *builder) add(label, key string, fill func() (filling, error)) (string, 
 	}
 	cached := filepath.Join(dir, name)
 	script, err := os.ReadFile(cached)
-	if err != nil || !bytes.HasSuffix(script, []byte("\");\n")) {
+	if err != nil || !bytes.HasSuffix(script, []byte(partEnd)) {
 		f, err := fill()
 		if err != nil {
 			return "", err
@@ -76,7 +83,7 @@ func (b *builder) add(label, key string, fill func() (filling, error)) (string, 
 		for line := range strings.Lines(f.notice) {
 			script = fmt.Appendf(script, "// %s\n", strings.TrimSpace(line))
 		}
-		script = append(script, `takeawayPart("`+quoted.Replace(f.text)+"\");\n"...)
+		script = append(script, partStart+quoted.Replace(packed(f.data))+partEnd...)
 		if err := cachedir.WriteFile(cached, script); err != nil {
 			return "", err
 		}
@@ -87,7 +94,7 @@ func (b *builder) add(label, key string, fill func() (filling, error)) (string, 
 }
 
 func (b *builder) addBytes(label string, data []byte) (string, error) {
-	return b.add(label, string(data), func() (filling, error) { return filling{text: packed(data)}, nil })
+	return b.add(label, string(data), func() (filling, error) { return filling{data: gzipped(data)}, nil })
 }
 
 // write leaves a sound file alone, so that a folder that is synchronised is not sent again.

@@ -49,7 +49,7 @@ func (b *builder) addTools() error {
 		return fmt.Errorf("this Go lacks its support for browsers: %w", err)
 	}
 	worker := string(runner) + workerScript
-	if b.page.Worker, err = b.add("worker", worker, func() (filling, error) { return filling{text: worker}, nil }); err != nil {
+	if b.page.Worker, err = b.add("worker", worker, func() (filling, error) { return filling{data: []byte(worker)}, nil }); err != nil {
 		return err
 	}
 
@@ -124,7 +124,7 @@ func (b *builder) program(what, dir, path string) (filling, error) {
 		return filling{}, fmt.Errorf("cannot build %s for the browser: %w", what, errors.Join(err, b.ctx.Err()))
 	}
 	program, err := os.ReadFile(file)
-	return filling{text: packed(program)}, err
+	return filling{data: gzipped(program)}, err
 }
 
 // announce tells of work that takes more than a moment, until stop is called.

@@ -18,8 +18,8 @@ import (
 )
 
 const (
-	// maxPrograms is how many are kept to run again without compiling. One takes 2 to 8 MB.
-	maxPrograms = 3
+	// maxKept is the size of the earlier programs that are kept to run again without compiling. One takes 2 to 8 MB.
+	maxKept = 8 << 20
 	// maxToolMemory is far above what a tool takes for any cell that a person types.
 	maxToolMemory = 2 << 30
 )
@@ -62,10 +62,15 @@ func (t *tools) build(ctx context.Context, job host.Job) (string, error) {
 	if t.compiles[name] = err == nil; err != nil || !job.Link {
 		return "", err
 	}
-	if t.programs = append(t.programs, built{name, program}); len(t.programs) > maxPrograms {
-		script.Call("release", t.programs[0].bytes)
-		t.programs = t.programs[1:]
+	kept := 0
+	for _, p := range t.programs {
+		kept += p.bytes.Length()
 	}
+	for ; kept > maxKept; t.programs = t.programs[1:] {
+		kept -= t.programs[0].bytes.Length()
+		script.Call("release", t.programs[0].bytes)
+	}
+	t.programs = append(t.programs, built{name, program})
 	return name, nil
 }
 
@@ -75,7 +80,7 @@ func (t *tools) find(name string) int {
 
 // compile has the flags of the direct build in host/native/toolchain.
 func (t *tools) compile(ctx context.Context, job host.Job) (js.Value, error) {
-	c, linked := t.contents, t.closure(append([]string{"runtime"}, job.Imports...))
+	c, linked := t.contents, t.closure(slices.Concat(job.Imports, []string{"runtime"}))
 	for _, path := range job.Imports {
 		t.Fetch(ctx, path) // or the compiler would wait behind all the rest. It reports what is absent.
 	}

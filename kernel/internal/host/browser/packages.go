@@ -74,7 +74,7 @@ func (t *tools) Load(ctx context.Context, paths []string, _ bool) (assist.Packag
 	return pkgs, nil
 }
 
-// closure returns those of the packages that the folder has, and all that they import.
+// closure returns those of the packages that the folder has, and all that they import, in the order in which the linker reads them.
 func (t *tools) closure(paths []string) (all []string) {
 	for queue := slices.Clone(paths); len(queue) > 0; queue = queue[1:] {
 		if p, have := t.contents.Compiled[queue[0]]; have && !slices.Contains(all, queue[0]) {

@@ -128,7 +128,7 @@ func (p *process) Read(into []byte) (int, error) {
 // Write acknowledges a display.
 func (p *process) Write(data []byte) (int, error) {
 	p.out.Sync()
-	p.worker.Call("reply", arrayOf(data))
+	p.worker.Call("send", arrayOf(data))
 	return len(data), nil
 }
 

@@ -105,12 +105,13 @@ func (r *reader) plain(t reflect.Type) reflect.Value {
 	return v
 }
 
-// readFile returns the value that a file starts with, and a reader of the rest.
-func readFile[T any](path string) (T, *reader) {
+// readFile reads the value that a file starts with into what pointer points to, and returns a reader of the rest.
+func readFile(path string, pointer any) *reader {
 	data, err := os.ReadFile(path)
 	requireRead(err)
-	r := &reader{data}
-	return r.plain(reflect.TypeFor[T]()).Interface().(T), r
+	r, into := &reader{data}, reflect.ValueOf(pointer).Elem()
+	into.Set(r.plain(into.Type()))
+	return r
 }
 
 func encodePlain(value any) []byte {

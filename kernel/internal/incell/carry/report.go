@@ -70,6 +70,6 @@ func (r Report) write(dir string) {
 
 // ReadReport returns the report of the program that ran in dir. One that is missing or cut short is Unfinished.
 func ReadReport(dir string) (report Report) {
-	attempt(func() { report, _ = readFile[Report](filepath.Join(dir, reportFile)) })
+	attempt(func() { readFile(filepath.Join(dir, reportFile), &report) })
 	return report
 }

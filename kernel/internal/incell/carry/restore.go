@@ -11,7 +11,7 @@ import (
 // are unchanged. It reports whether it could fill all that are needed.
 func (p *process) restore(names []string) bool {
 	var files map[string]string
-	attempt(func() { files, _ = readFile[map[string]string](filepath.Join(p.dir, requestFile)) }) // without it, no image will open
+	attempt(func() { readFile(filepath.Join(p.dir, requestFile), &files) }) // without it, no image will open
 	all := slices.Concat(p.program.Needed, p.program.Sharing)
 	for len(all) > 0 {
 		file := files[all[0].Name]
@@ -73,7 +73,8 @@ type savedNode struct {
 
 // openImage reads an image, but for its large flat blocks.
 func openImage(p *process, path string) *decoder {
-	index, r := readFile[index](path)
+	var index index
+	r := readFile(path, &index)
 	d := &decoder{process: p, index: index, types: make([]reflect.Type, len(index.Types)), tables: map[tableKey]unsafe.Pointer{}}
 	d.nodes = make([]savedNode, r.length())
 	for i := range d.nodes {

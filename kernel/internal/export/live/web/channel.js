@@ -4,8 +4,8 @@
 
 /**
  * Lets the other end of port call the methods, and returns a function that calls its own.
- * A message with no id asks for no answer.
- * @param {{postMessage(message: object): void, onmessage: ((event: MessageEvent) => void) | null}} port
+ * A message with no id asks for no answer. Bytes that a method returns are moved, not copied.
+ * @param {{postMessage(message: object, options?: StructuredSerializeOptions): void, onmessage: ((event: MessageEvent) => void) | null}} port
  * @param {Record<string, (...args: any[]) => any>} methods
  * @returns {Call}
  */
@@ -22,7 +22,8 @@ export function connect(port, methods) {
       methods[name](...args);
     } else {
       try {
-        port.postMessage({ id, result: await methods[name](...args) });
+        const result = await methods[name](...args);
+        port.postMessage({ id, result }, { transfer: result instanceof Uint8Array ? [result.buffer] : [] });
       } catch (failure) {
         port.postMessage({ id, error: messageOf(failure) });
       }

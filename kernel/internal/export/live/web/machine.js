@@ -1,7 +1,7 @@
-// The page's end of the kernel, which runs in a worker. It also loads the parts of the shared folder.
+// The page's end of the kernel, which runs in a worker.
 
-import { make } from "../../../../../charts/internal/page/web/dom.js";
 import { connect, deferred } from "./channel.js";
+import { openFolder } from "./folder.js";
 
 /**
  * @typedef {object} MachineCell A code cell as it now stands. It is Cell in worker/notebook.go.
@@ -31,45 +31,11 @@ import { connect, deferred } from "./channel.js";
  * @param {Listener} listener
  */
 export function newMachine(data, listener) {
-  /** By script element. @type {WeakMap<object, string>} */
-  const arrived = new WeakMap();
-  globalThis.takeawayPart = (text) => arrived.set(document.currentScript ?? {}, text);
-  /** @type {Set<string>} */
-  const loaded = new Set();
-  /** @param {string[]} parts */
-  const sizeOf = (parts) => parts.reduce((sum, part) => sum + data.parts[part], 0);
-  // The page's policy admits the folder's address, so it can only object to where that leads.
-  let redirected = false;
-  document.addEventListener("securitypolicyviolation", (event) => (redirected ||= event.blockedURI.includes(`/${data.folder}/`)));
-
-  /**
-   * Returns the text of a part. A page on disk may not fetch its neighbours, but it may run them.
-   * @param {string} name
-   */
-  async function part(name) {
-    const script = make("script", { src: `${data.folder}/${name}` });
-    await new Promise((done) => {
-      script.onload = done;
-      script.onerror = () => setTimeout(done, 100); // word of the policy may come after this
-      document.head.append(script);
-    });
-    const text = arrived.get(script);
-    arrived.delete(script);
-    script.remove();
-    if (text === undefined) {
-      const cause = redirected
-        ? `this site sends the files of the folder “${data.folder}” from another address, as learning platforms do, and the page takes no code from elsewhere. ` +
-          "Download the page and that folder, and open the page from your own device."
-        : `the folder “${data.folder}” is not beside it, or is incomplete. Copy the page and that folder together, and unpack a zip file before you open it.`;
-      throw new Error(`This page cannot run Go, because ${cause}`);
-    }
-    listener.loading(sizeOf([...loaded.add(name)]) / sizeOf(Object.keys(data.parts)));
-    return text;
-  }
+  const read = openFolder(data, listener.loading);
 
   async function boot() {
     // The workers' script is the one part that is not gzipped.
-    const address = URL.createObjectURL(new Blob([await part(data.worker)], { type: "text/javascript" }));
+    const address = URL.createObjectURL(new Blob([await read(data.worker)], { type: "text/javascript" }));
     /** @type {Map<number, Worker>} */
     const workers = new Map();
     const death = deferred();
@@ -86,7 +52,7 @@ export function newMachine(data, listener) {
       start,
       begin: (id, port, module) => workers.get(id)?.postMessage({ port, module }, [port]),
       end: (id) => (workers.get(id)?.terminate(), workers.delete(id)),
-      part: (name) => part(name).catch((error) => (death.reject(error), deferred().promise)),
+      part: (name) => read(name).catch((error) => (death.reject(error), deferred().promise)),
       shared: () => [...document.querySelectorAll("[data-takeaway-once]:not(:empty)")].map((each) => each.getAttribute("data-takeaway-once")),
     });
     /** @type {(method: string, request: object) => Promise<any>} */

@@ -5,7 +5,7 @@ declare var takeawayPage: import("./channel.js").Call;
 declare var takeawayEngine: (method: string, request: string, done: (answer: string) => void) => void;
 
 /** What each script of the shared folder calls. */
-declare var takeawayPart: (text: string) => void;
+declare var takeawayPart: (holder: () => string) => void;
 
 /** What the shared folder holds for a page, as in live.go. */
 interface MachineData {

@@ -13,18 +13,6 @@ async function serve(engine) {
     ask: (method, request) => started.then(() => new Promise((done) => takeawayEngine(method, request, done))),
   });
 
-  /** Returns a part of the shared folder, still gzipped. @param {string} part */
-  async function unpack(part) {
-    // As packed in parts.go, each character holds seven bits.
-    const text = await page("part", part);
-    const packed = new Uint8Array(Math.floor((text.length * 7) / 8));
-    for (let from = 0, to = 0, bits = 0, count = 0; from < text.length; from++) {
-      bits = (bits << 7) | text.charCodeAt(from);
-      if ((count += 7) >= 8) packed[to++] = bits >> (count -= 8);
-    }
-    return packed;
-  }
-
   // In a page from disk, a worker may not start another.
   let workers = 0;
   function newWorker() {
@@ -35,8 +23,9 @@ async function serve(engine) {
     return { port: port1, begin, end: () => void page("end", id) };
   }
 
-  globalThis.takeawayHost = newHost(unpack, newWorker);
+  globalThis.takeawayHost = newHost((part) => page("part", part), newWorker);
   globalThis.takeawayPage = page;
-  const go = Object.assign(new Go(), { exit: () => void page("died") });
+  // The memory of a Go program in a browser never shrinks, so this one collects early.
+  const go = Object.assign(new Go(), { env: { GOGC: "50" }, exit: () => void page("died") });
   const started = takeawayHost.moduleOf(engine).then(async (module) => void go.run(await WebAssembly.instantiate(module, go.importObject)));
 }

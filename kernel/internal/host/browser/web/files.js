@@ -7,7 +7,7 @@
  * @property {number} mtimeMs
  * @property {number} size
  * @property {Uint8Array<ArrayBuffer>} bytes holds zeros past size
- * @property {Uint8Array[]} [readInto] for a file that is read once: its bytes, and these copies of them, are freed when it is closed
+ * @property {Uint8Array<ArrayBuffer>[]} [readInto] for a file that is read once: its bytes, and these copies of them, are freed when it is closed
  * @property {(bytes: Uint8Array) => void} [write] for a stream
  * @property {(into: Uint8Array, done: (count: number) => void) => void} [read] for a stream
  */
@@ -22,8 +22,11 @@ const maxSize = 256 << 20; // of all files together
 /** @type {(fields?: Partial<Inode>) => Inode} */
 export const inode = (fields) => ({ ino: 0, mode: isFile | 0o644, mtimeMs: Date.now(), size: fields?.bytes?.length ?? 0, bytes: new Uint8Array(), ...fields });
 
-/** Frees bytes now, where the browser can, and not at some later collection. @param {Uint8Array} bytes */
-export const release = (bytes) => void (/** @type {{transfer?(size: number): void}} */ (bytes.buffer).transfer?.(0));
+const { port1: nowhere, port2: closed } = new MessageChannel();
+closed.close();
+
+/** Frees bytes now, and not at some later collection. ArrayBuffer's own transfer leaves Chromium a hold on them. @param {Uint8Array<ArrayBuffer>} bytes */
+export const release = (bytes) => void (bytes.buffer.byteLength > 0 && nowhere.postMessage(null, [bytes.buffer]));
 
 /** @type {(code: string) => never} */
 const fail = (code) => {

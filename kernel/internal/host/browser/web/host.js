@@ -24,12 +24,23 @@ function remembered(cache, key, make) {
   return value;
 }
 
-/** In a page from disk WebKit lets no worker read a Blob, so this makes none. @param {Bytes} gzipped */
+/** Lets the messages that wait be handled, as no chain of promises does. A timer would take 4 ms. */
+function hearMessages() {
+  const { port1, port2 } = new MessageChannel();
+  port2.postMessage(null);
+  return new Promise((heard) => (port1.onmessage = heard)).then(() => port1.close());
+}
+
+/** It leaves no garbage, of which a worker would gather 100 MB. In a page from disk WebKit lets no worker read a Blob. @param {Bytes} gzipped */
 async function inflate(gzipped) {
   const size = new DataView(gzipped.buffer).getUint32(gzipped.length - 4, true);
   const bytes = new Uint8Array(size);
-  const reader = /** @type {ReadableStream} */ (new Response(gzipped).body).pipeThrough(new DecompressionStream("gzip")).getReader();
-  for (let at = 0, piece; (piece = (await reader.read()).value); at += piece.length) bytes.set(piece, at);
+  const source = new ReadableStream({ start: (stream) => (stream.enqueue(gzipped), stream.close()) });
+  const reader = source.pipeThrough(new DecompressionStream("gzip")).getReader();
+  for (let at = 0, piece; (piece = (await reader.read()).value); release(piece)) {
+    bytes.set(piece, at);
+    at += piece.length;
+  }
   return bytes;
 }
 
@@ -54,14 +65,15 @@ export function newHost(load, newWorker) {
   /** @param {string} part */
   const moduleOf = (part) => remembered(modules, part, () => read(part).then((bytes) => WebAssembly.compile(bytes).finally(() => release(bytes))));
   /** @param {string} part */
-  const archive = (part) => remembered(archives, part, () => load(part)).then(inflate);
-  /** @param {string} part */
-  const prepare = (part) => remembered(inflated, part, () => archive(part));
+  const archive = (part) => remembered(archives, part, () => load(part));
+  let lastPrepared = Promise.resolve(new Uint8Array());
+  /** Inflates archives one after another, so that the linker can begin on the first. @param {string} part */
+  const prepare = (part) => remembered(inflated, part, () => (lastPrepared = Promise.all([archive(part), lastPrepared.then(hearMessages)]).then(([gzipped]) => inflate(gzipped))));
 
   /** Makes a file of an archive's first member, which is all that a compiler or go/types reads. @param {string} part */
   async function mount(part) {
     if (exportData.has(archiveFolder + part)) return exportData.get(archiveFolder + part);
-    const bytes = await archive(part);
+    const bytes = await archive(part).then(inflate);
     const [sizeAt, sizeEnd, dataAt] = [56, 66, 68];
     const size = parseInt(new TextDecoder().decode(bytes.subarray(sizeAt, sizeEnd)));
     const file = inode({ bytes: bytes.slice(0, dataAt + size) });
@@ -89,11 +101,11 @@ export function newHost(load, newWorker) {
       wake();
     }
     port.onmessage = ({ data }) => happened(data);
-    port.postMessage(start, [...start.fixed.values()].flatMap((file) => (file.readInto ? [file.bytes.buffer] : [])));
+    port.postMessage(start);
     return {
       stop: () => happened({ exit: { status: 2 } }),
-      /** @param {Bytes} bytes */
-      reply: (bytes) => port.postMessage(bytes),
+      /** Moves bytes to the process. @type {(bytes: Bytes, path?: string) => void} */
+      send: (bytes, path) => port.postMessage({ bytes, path }, [bytes.buffer]),
       async take() {
         if (events.length === 0) await new Promise((woken) => (wake = () => woken(null)));
         return events.splice(0).map(({ pieces, ...event }) => {
@@ -111,15 +123,15 @@ export function newHost(load, newWorker) {
    * @param {Bytes} input
    */
   async function runTool(command, input) {
-    /** @param {string} part */
-    const whole = async (part) => inode({ bytes: await prepare(part).finally(() => inflated.delete(part)), readInto: [] });
-    const [module, ...files] = await Promise.all([moduleOf(command.program), ...command.archives.map(command.links ? whole : mount)]);
+    const [mounted, late] = command.links ? [[], command.archives] : [command.archives, []];
+    const [module, ...files] = await Promise.all([moduleOf(command.program), ...mounted.map(mount)]);
     const fixed = new Map([
       [path.resolve(`/${command.args.at(-1)}`), inode({ bytes: input })],
       ["/importcfg", inode({ bytes: new TextEncoder().encode(command.config) })],
     ]);
     files.forEach((file, i) => fixed.set(archiveFolder + command.archives[i], inode(file)));
-    const tool = spawn({ command, files: new Map(), fixed }, module);
+    const tool = spawn({ command, files: new Map(), fixed, late: late.map((part) => archiveFolder + part) }, module);
+    for (const part of late) tool.send(await prepare(part).finally(() => inflated.delete(part)), archiveFolder + part);
     for (let output = ""; ; ) {
       for (const { bytes, exit, changes } of await tool.take()) {
         output += new TextDecoder().decode(bytes);

@@ -14,11 +14,12 @@ import { inode, mountFiles } from "./files.js";
 /** @typedef {{status: number, limit?: "memory" | "stack" | "text" | "input"}} Exit */
 
 /**
- * @typedef {object} Start The first message to a process. Each later one is bytes for its reply pipe.
+ * @typedef {object} Start The first message to a process. Each later one is a late file, or bytes for its reply pipe.
  * @property {Command} command
  * @property {Uint8Array<ArrayBuffer>} [program] unless it comes as a module
  * @property {import("./files.js").Files} files
  * @property {import("./files.js").Files} fixed files that it only reads
+ * @property {string[]} [late] the paths of files that are still to come, and that it reads once
  */
 
 /** Memory that a program gets at the start, since each growth is slow. It costs nothing until it is touched. */
@@ -31,7 +32,7 @@ const reserve = 256 << 20;
  */
 export async function runProcess(port, module) {
   /** @type {Start} */
-  const { command, program, files, fixed } = await new Promise((started) => (port.onmessage = ({ data }) => started(data)));
+  const { command, program, files, fixed, late = [] } = await new Promise((started) => (port.onmessage = ({ data }) => started(data)));
   let ended = false;
   /** @type {(event: object, transfer?: ArrayBuffer[]) => unknown} */
   const send = (event, transfer) => ended || port.postMessage(event, { transfer });
@@ -55,9 +56,13 @@ export async function runProcess(port, module) {
     });
   /** @type {number[]} */
   const replies = [];
-  /** Set while the program waits for a reply. @type {(() => void) | undefined} */
+  /** Set while the program waits for a message. @type {(() => void) | undefined} */
   let deliver;
-  port.onmessage = ({ data }) => (replies.push(...data), deliver?.());
+  port.onmessage = ({ data: { bytes, path } }) => {
+    if (path) fixed.set(path, inode({ bytes, readInto: [] }));
+    else replies.push(...bytes);
+    deliver?.();
+  };
   const replyPipe = inode({
     read(into, done) {
       deliver = () => {
@@ -74,6 +79,11 @@ export async function runProcess(port, module) {
   fixed.set(command.env.GONB_PIPE, inode({ write: (bytes) => send({ stream: "display", bytes }) })).set(command.env.GONB_PIPE_BACK, replyPipe);
   const disk = mountFiles(fixed, () => Math.floor(Math.random() * 2 ** 48));
   disk.restore(files);
+  const open = fs.open;
+  fs.open = (/** @type {string} */ path, /** @type {unknown[]} */ ...rest) => {
+    if (!late.includes(path) || fixed.has(path)) return open(path, ...rest);
+    deliver = () => ((deliver = undefined), fs.open(path, ...rest));
+  };
 
   const go = Object.assign(new Go(), { argv: command.args, env: command.env, exit: (/** @type {number} */ status) => end({ status }) });
   /** @param {unknown} error */
