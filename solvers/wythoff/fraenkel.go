@@ -28,7 +28,7 @@ func (f Fraenkel) Lost(p Position) bool {
 	if (high-low)%a != 0 {
 		return false
 	}
-	want, fits := toInt(f.floorAlpha((high - low) / a))
+	want, fits := f.floorAlpha((high - low) / a)
 	return fits && low == want
 }
 
@@ -64,7 +64,7 @@ func (f Fraenkel) moves(fn string, p Position) []Position {
 func (f Fraenkel) pair(fn string, k int) Position {
 	a := f.a(fn)
 	domain.Require(fn, "k", k, 0, math.MaxInt)
-	low, fits := toInt(f.floorAlpha(k))
+	low, fits := f.floorAlpha(k)
 	if !fits || k > (math.MaxInt-low)/a {
 		panic(fmt.Errorf("%s: pair %d overflows int", fn, k))
 	}
@@ -72,7 +72,19 @@ func (f Fraenkel) pair(fn string, k int) Position {
 }
 
 // floorAlpha returns ⌊kα⌋ = ⌊(2k − ak + ⌊√((ak)² + (2k)²)⌋)/2⌋.
-func (f Fraenkel) floorAlpha(k int) *big.Int {
+//
+// Below 2^52 a float64 holds the square exactly, and its rounded root has the true root's floor:
+// √(m² − 1) lies over 1/(2m) below m, which is more than the spacing of floats near m.
+func (f Fraenkel) floorAlpha(k int) (floor int, fits bool) {
+	const small = 1 << 25
+	if a := int(f); a < small && k < small/(a+2) {
+		root := int(math.Sqrt(float64((a*k)*(a*k) + (2*k)*(2*k))))
+		return (2*k - a*k + root) / 2, true
+	}
+	return toInt(f.floorAlphaBig(k))
+}
+
+func (f Fraenkel) floorAlphaBig(k int) *big.Int {
 	ak, twoK := big.NewInt(int64(k)), big.NewInt(int64(k))
 	ak.Mul(ak, big.NewInt(int64(f)))
 	twoK.Lsh(twoK, 1)

@@ -74,6 +74,23 @@ func TestFraenkelAgainstSearch(t *testing.T) {
 	}
 }
 
+// The square is one off a perfect square at the terms of a Lucas sequence, where a rounded root is likeliest to mislead.
+func TestSmallPairsAreThoseOfExactArithmetic(t *testing.T) {
+	for _, f := range []Fraenkel{1, 2, 3, 7, 1000, 1<<25 - 3, 1 << 25} {
+		near := []int{1 << 25 / (int(f) + 2)}
+		for before, k := 0, 1; k < 1<<30; before, k = k, int(f)*k+before {
+			near = append(near, k, k/2)
+		}
+		for _, middle := range near {
+			for k := max(middle-20, 0); k <= middle+20; k++ {
+				if got, _ := f.floorAlpha(k); int64(got) != f.floorAlphaBig(k).Int64() {
+					t.Fatalf("Fraenkel(%d).floorAlpha(%d) = %d, want %d", f, k, got, f.floorAlphaBig(k))
+				}
+			}
+		}
+	}
+}
+
 func TestConstructionMatchesTheGoldenRatio(t *testing.T) {
 	for k, p := range Pairs(20_000) {
 		if Pair(k) != p || Partner(p.A) != p.B || Partner(p.B) != p.A {
