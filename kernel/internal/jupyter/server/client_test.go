@@ -24,6 +24,9 @@ import (
 // patience bounds every wait, so that a hang fails one test.
 const patience = 5 * time.Minute
 
+// commandVariable names a built command to be the kernel in place of the test program. The two have different libraries, and so share no program.
+const commandVariable = "TAKEAWAY_TEST_COMMAND"
+
 // TestMain lets the test program serve as a kernel, so that tests can signal and kill one.
 func TestMain(m *testing.M) {
 	if len(os.Args) == 4 && os.Args[1] == "kernel" {
@@ -61,6 +64,9 @@ func startOn(t testing.TB, connection wire.Connection, env []string) *kernel {
 	self, _ := os.Executable()
 	root, _ := filepath.Abs("../../../..")
 	k.cmd = exec.Command(self, "kernel", file, root)
+	if command := os.Getenv(commandVariable); command != "" {
+		k.cmd = exec.Command(command, "kernel", "-f", file)
+	}
 	k.cmd.Dir, k.cmd.Env = k.dir, append(append(os.Environ(), "GOPROXY=off", "TMPDIR="+k.tmp), env...)
 	k.cmd.Stderr = t.Output()
 	if err := os.WriteFile(file, data, 0o600); err != nil {

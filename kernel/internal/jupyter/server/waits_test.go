@@ -110,7 +110,10 @@ func BenchmarkPrebuild(b *testing.B) {
 		b.Fatalf("%v: %s", err, out)
 	}
 	b.Setenv("TAKEAWAY_CACHE", cache)
-	warm(b)
+	b.Setenv(commandVariable, command)
+	if out, err := exec.Command(command, "install", "--prefix", b.TempDir()).CombinedOutput(); err != nil { // which compiles the library
+		b.Fatalf("%v: %s", err, out)
+	}
 	runAll := func(name string) {
 		watch.time(name, func() {
 			for _, puzzle := range []string{"01-wythoff", "02-bezout", "03-halving", "04-auto-nim"} {
