@@ -62,10 +62,11 @@ var commands = map[string]command{
 	"%version":    {"", 0, 0, (*execution).pass},
 }
 
-// refused holds the commands of GoNB that this kernel lacks.
+// refused holds the commands of GoNB and of IPython that this kernel lacks.
 var refused = map[string]string{
 	"%wasm": "it does not compile cells to WebAssembly",
 	"%%gx":  "it does not run the GX language",
+	"%time": "it times a whole cell, whose first line is %%time",
 }
 
 func checkCommand(c cell.Command) error {

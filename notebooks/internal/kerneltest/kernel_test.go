@@ -1,7 +1,8 @@
-// Package kerneltest tries the kernel as a reader meets it, in JupyterLab.
+// Package kerneltest tries the kernel as a reader meets it, in JupyterLab and the console.
 package kerneltest
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -59,6 +60,10 @@ func TestABlankNotebook(t *testing.T) {
 	n.Do("notebook:interrupt-kernel")
 	shows(output, "was interrupted")
 
+	run("%fmt\nsum:=1+ 2\nsum*14")
+	shows(output, "42")
+	shows(".jp-Cell.jp-mod-active .cm-content", "sum := 1 + 2\nsum * 14")
+
 	enter("%%\nwythoff.Partn")
 	n.Keyboard.MustType(input.Tab)
 	shows(".jp-Completer", "PartnerBig")
@@ -71,4 +76,20 @@ func TestABlankNotebook(t *testing.T) {
 	shows("#jp-main-statusbar", "Idle")
 	run("%%\nfmt.Println(double(1))")
 	shows(output, "cell 1, line 2: undefined: double")
+}
+
+func TestExitEndsTheConsole(t *testing.T) {
+	cmd := rig.Program(t, rig.NeedProgram(t, "jupyter-console"), "--kernel", "ours", "--simple-prompt")
+	cmd.Env = append(cmd.Env, rig.InstallKernel(t, "ours"))
+	keyboard, err := cmd.StdinPipe() // which stays open, since its end would end the console too
+	if err != nil {
+		t.Fatal(err)
+	}
+	console := rig.Start(t, cmd)
+	fmt.Fprintln(keyboard, "wythoff.Partner(100)")
+	console.Await("162")
+	fmt.Fprintln(keyboard, "exit")
+	if err := console.Wait(); err != nil {
+		t.Errorf("the console ended with %v", err)
+	}
 }

@@ -91,6 +91,3 @@ func NeedLibraries(t testing.TB) {
 		Missing(t, `the browser libraries (npm on PATH, or one run of "go run . export")`)
 	}
 }
-
-// Skip skips the test.
-func Skip(t testing.TB, why string) { t.Skip(why) }

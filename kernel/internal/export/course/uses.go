@@ -216,7 +216,7 @@ func readCode(c *ipynb.Cell) goCode {
 	}
 	for _, command := range parsed.Commands {
 		switch command.Name {
-		case "%%", "%main", "%args", "%%time", "%time", "%fmt", "%help":
+		case "%%", "%main", "%args", "%%time", "%fmt", "%help":
 		case "%exec", "%test", "%ls", "%list":
 			code.runs, code.pries = true, true
 		default:
