@@ -23,9 +23,8 @@ function readBareArgument(parser, name) {
   const goesOn = () => parser.seesFactor() && parser.token.kind !== "function";
   while (goesOn() && writerMay("apply a function to a product", true)) argument = term("*", argument, parser.power());
   const rounds = ["floor", "ceil", "round"].includes(name);
-  return parser.sees(["/", "*"]) && writerMay("apply a function to a quotient", rounds)
-    ? parser.factors(argument)
-    : argument;
+  if (parser.sees(["/", "*"]) && writerMay("apply a function to a quotient", rounds)) return parser.factors(argument);
+  return parser.offset(argument, false);
 }
 
 /**

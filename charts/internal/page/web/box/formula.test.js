@@ -101,6 +101,16 @@ test("sums and tables", () => {
   expect(formula("n", range(1, 9), (n) => n * n, { using: [E] }), ["right", "", "nE(n)n/E(n) ¦ ne^(ln n) ¦ sum(2n - 1, n, 1, n)"]);
 });
 
+test("speech has no brackets", () => {
+  const of = (value) => formula("n", range(2, 20), value);
+  expect(of((n) => (n * n + n) / 2), ["unread", "could mean", "n^2+n over 2 ¦ n squared plus n divided by 2 ¦ T = n^2 + n over 2"], ["wrong", "", "n^2 - n over 2"]);
+  expect(of((n) => 2 ** (n - 1)), ["unread", "could mean", "2 to the n-1 ¦ 2 to the power of n minus 1 ¦ 2 raised to the power n - 1"]);
+  expect(of((n) => Math.abs(n - 7)), ["unread", "could mean", "abs n-7"]);
+  expect(of((n) => Math.sqrt(n + 1)), ["unread", "could mean", "square root of n plus 1 ¦ √n+1"]);
+  expect(of((n) => 2 ** n - 1), ["right", "", "2 to the n - 1"]);
+  expect(of((n) => n - 1), ["unread", "could mean", "n^2 - 1 over n + 1 ¦ (n^2 - 1) over n + 1"]);
+});
+
 test("several variables", () => {
   expect(
     formula("a b", pairs(0, 9), (a, b) => a + b + Math.min(a, b)),

@@ -120,9 +120,10 @@ export class Parser {
     const sum = summands.slice(1).reduce((left, [op, right]) => term(op, left, right), summands[0][1]);
     const modulus = this.sees(["(mod"]) && this.bracketed(() => this.terms());
     if (modulus) return { ...term("mod", sum, modulus), written: "word" };
-    // On one side of a comparison, a + b mod 2 is usually (a + b) mod 2, and in a formula it is usually not.
+    // On one side of a comparison, a + b mod 2 is usually (a + b) mod 2, and in a formula or with % it is usually not.
     const whole = wholeSideMod(sum);
-    return whole && this.vocabulary.rule !== writerMay("let mod reach otherwise") ? whole : sum;
+    const usually = Boolean(this.vocabulary.rule) && sum.args[1]?.written === "word";
+    return whole && usually !== writerMay("let mod reach otherwise") ? whole : sum;
   }
 
   /**
@@ -237,10 +238,10 @@ export class Parser {
     });
   }
 
-  /** The % of 7 % 3 and of 7 % −3 is a remainder. */
+  /** The % of 7 % 3 and of 7 % −3 is a remainder, and “50% more” is not a half more. */
   seesPercent() {
     const remainder = () => this.seesFactor(1) || (this.sees(["-"], 1) && this.tokens[this.at + 2].touching);
-    return this.sees(["%"]) && !remainder();
+    return this.sees(["%"]) && !remainder() && !this.sees(["more", "less"], 1);
   }
 
   /** @param {Term} base */

@@ -92,6 +92,10 @@ test("rules about two numbers", () => {
     ["unread", "could mean", "a^b == 0"],
   );
   expect(of((a, b) => a > 3 !== b > 3), ["right", "", "(a>3 and b<=3) or (a<=3 and b>3) ¦ (a or b > 3) and not (a and b > 3)"], ["unread", "", "a>3 xor b>3 ¦ a>3 != b>3 ¦ (a>3) xor (b>3) ¦ a>3 | b>3 ¦ a>3 => b<=3"]);
+  expect(of((a, b) => a !== b && a > 1 && b > 1), ["right", "", "a and b are different and greater than 1 ¦ they are not equal and are at least 2"]);
+  expect(of((a, b) => Math.abs(a - b) === 2 && a % 2), ["right", "", "a and b differ by 2 and are odd"]);
+  expect(of((a, b) => a === 2 * b), ["unread", "", "a is 100% more than b"]);
+  expect(of((a, b) => (a + b) % 2 === 0), ["unread", "could mean", "a+b%2==0"], ["wrong", "", "a+(b%2)==0"]);
   expect(of((a, b) => a <= b - 2), ["right", "", "a is at least 2 less than b ¦ b is at least two more than a"]);
   expect(of((a, b) => a % 2 + b % 2 === 0), ["right", "", "a is even and the sum of a and b is even"], ["unread", "could mean", "a & b are even"]);
   expect(of((a, b) => a % (b + 1) === 0), ["right", "", "a is a multiple of b + 1 ¦ b + 1 divides a"]);

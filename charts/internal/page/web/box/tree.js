@@ -65,12 +65,12 @@ export const mentions = (whole, variable) =>
   partsOf(whole).some(({ op, name }) => op === "variable" && name === variable);
 
 /**
- * Turns a + b mod 2 into (a + b) mod 2, if a sum has that form with the word, and no other remainder.
+ * Turns a + b mod 2 into (a + b) mod 2, if a sum has that form, and no other remainder.
  * @param {Term} sum
  * @returns {Term | undefined}
  */
 export function wholeSideMod({ op, args: [left, right], written }) {
-  if ((op !== "+" && op !== "-") || written || right.written !== "word") return;
+  if ((op !== "+" && op !== "-") || written || right.op !== "mod" || right.written === "bracketed") return;
   if (partsOf(left).some((part) => part.op === "mod")) return;
   return { ...term("mod", term(op, left, right.args[0]), right.args[1]), written: "word" };
 }

@@ -1,6 +1,8 @@
 // Turns the English that people put in an answer into the few words that the grammar knows. A phrase is
 // rewritten only where it can mean one thing. What is left is an unknown name, and the text is not read.
 
+import { writerMay } from "./doubts.js";
+
 const numberWords = "zero one two three four five six seven eight nine ten eleven twelve".split(" ");
 
 /** What variables count, or stand for. */
@@ -50,6 +52,10 @@ function ofTwo(text, [a, b]) {
   );
   text = rewrite(text, `${opens}both(?= are| ${property})`, `${a} and ${b}`);
   text = rewrite(text, `${opens}both `, "");
+  // "a and b are different and odd" goes on about both.
+  const ofBoth = "parit(?:y|ies)|equal|the same|different|distinct|coprime|relatively prime|differ by \\w+";
+  const goesOn = `(?:are )?(?:not )?(?:${property}|(?:greater|larger|bigger|more|less|smaller) than|at (?:least|most)|[<>≤≥])`;
+  text = rewrite(text, `(?<=(?:${ofBoth}) (?:and|but) )(?=${goesOn})`, `${a} and ${b} `);
   const pair = `${opens}(?:(?:${a}(?: and|,) ${b}|${b}(?: and|,) ${a}) (?:are |have )?(not )?)?`;
   for (const [words, claim] of [
     ["(?:the )?same parity", `${a} + ${b} is even`],
@@ -74,10 +80,24 @@ function ofTwo(text, [a, b]) {
 }
 
 /**
+ * Puts in the brackets that speech leaves out, as in "n + 1 over 2" and "2 to the n − 1", if the writer may mean them.
+ * @param {string} text
+ */
+function withSpokenBrackets(text) {
+  const sum = "[^=<>≤≥≠]+?(?:[-+]|plus|minus)[^=<>≤≥≠]+";
+  /** @type {(habit: string) => (words: string) => string} */
+  const bracket = (habit) => (words) => (writerMay(habit) ? `(${words})` : words);
+  const above = rewrite(text, `(?<=^|[=<>≤≥≠])${sum}(?= (?:over|divided by) )`, bracket("speak a sum before over"));
+  const follows = `(?<= (?:over|divided by|to the(?! power)|to the power(?! of)|to the power of) )${sum}`;
+  return rewrite(above, follows, bracket(above === text ? "speak a sum after it" : "speak a sum after it too"));
+}
+
+/**
  * @param {string} text from plainMaths
  * @param {Vocabulary} vocabulary
  */
 export function plainWords(text, { variables, rule }) {
+  if (/ (over|divided by|to the) /i.test(text)) text = withSpokenBrackets(text);
   text = text.replace(/\b(is|are|does)n'?t\b/gi, "$1 not").replace(/\b(it|they)'(s|re)\b/gi, "$1 is");
   if (rule && variables.length === 2) text = ofTwo(text, variables);
   if (rule && variables.length === 1) text = rewrite(text, `\\b(?:it|the ${thing})(?= is )`, variables[0]);
