@@ -50,7 +50,9 @@ func plants() map[string][]object {
 		"method":    {code("type T struct{}"), code("func (T) String() string { return fmt.Sprint(¶) }", "solution"), code("fmt.Println(T{})")},
 		"chart":     {code("func height(int) int { return ¶ }", "solution"), code(`display.Show(charts.Plot("Heights", "n", "h", charts.Line("h", charts.Each(1, 900, height))))`)},
 		"practice":  {code("func best() int { return ¶ }", "solution"), prose("## Practice"), code(`display.Show(charts.Answer("Again?", best()))`)},
-		"hidden":    {solved, prose("## Aside"), code("const hidden = §", "remove-cell")},
+		"stream": {code("opened, _ := os.Create(\"open.txt\")"), code("writer := bufio.NewWriter(opened)"), code("fmt.Fprint(writer, ¶)", "solution"), code("writer.Flush()"),
+			code("flushed, _ := os.ReadFile(\"open.txt\")\nstring(flushed)")},
+		"hidden": {solved, prose("## Aside"), code("const hidden = §", "remove-cell")},
 		"attachment": {solved, func() object {
 			c := prose("## Pasted")
 			c["attachments"] = object{"a.svg": object{"image/svg+xml": "§"}}

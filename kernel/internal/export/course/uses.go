@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/takeaway/takeaway/kernel/internal/cache/library"
 	"github.com/takeaway/takeaway/kernel/internal/export/ipynb"
 	"github.com/takeaway/takeaway/kernel/internal/session/cell"
 )
@@ -16,6 +17,7 @@ type use struct {
 	cells  map[*ipynb.Cell]bool // those of them that a worksheet may lack
 	names  map[string]bool      // such as "f" and "fmt.Println", whose present meaning counts too
 	chance bool                 // a random number with no fixed seed
+	saves  bool                 // an open file or a foreign package, through which any call may write a file
 }
 
 // useOf returns the use of some names, together with other uses.
@@ -36,7 +38,7 @@ func useOf(refs cell.Refs, others ...use) use {
 func (u *use) add(other use) {
 	maps.Copy(u.cells, other.cells)
 	maps.Copy(u.names, other.names)
-	u.chance = u.chance || other.chance
+	u.chance, u.saves = u.chance || other.chance, u.saves || other.saves
 }
 
 func (u use) mentions(names *regexp.Regexp) bool {
@@ -51,12 +53,17 @@ func (u use) of(test func(*ipynb.Cell) bool) bool {
 var (
 	printing = regexp.MustCompile(`^(print|println|log|slog|os|display|gonbui|ask|fmt\.(Print|Fprint).*)$`)
 	lasting  = regexp.MustCompile(`^(exec|syscall|(os|ioutil)\.(Write|Create|Temp|OpenFile|OpenRoot|Copy|Mkdir|Rename|Symlink|Link|Setenv|Chdir).*|s?log\.Set.*)$`)
+	opening  = regexp.MustCompile(`^(os|ioutil)\.(Create|Temp|OpenFile|OpenRoot).*$`)
+	loading  = regexp.MustCompile(`^(exec|(os|ioutil|filepath)\.(Open|Read|Stat|DirFS|Glob|Walk).*|template\.Parse.*)$`)
 	random   = regexp.MustCompile(`^rand\.(N|(Int|Uint|Float|Norm|Exp|Perm|Shuffle|Read|Text|Prime).*)$`)
 	seeding  = regexp.MustCompile(`^rand\.New$`)
 )
 
 // surroundings is the name of what every later cell meets unasked: files, what commands have set, and init functions.
 const surroundings = "~"
+
+// savedFiles is the name of what may have been written with no call that shows it. Only a cell that loads files meets it.
+const savedFiles = "~files"
 
 // A memory holds what the cells so far have left.
 type memory struct {
@@ -76,6 +83,7 @@ func (m memory) reach(u use) use {
 		u.add(m.meanings[next[0]])
 	}
 	u.chance = u.chance || u.mentions(random) || u.mentions(seeding) && u.names["time.Now"]
+	u.saves = u.saves || u.mentions(opening)
 	return u
 }
 
@@ -102,6 +110,9 @@ func trace(cells []*ipynb.Cell) map[*ipynb.Cell]use {
 		replaces := inOrder && c.Count > 0 && !slices.ContainsFunc(c.Outputs, isError)
 		m.declare(c, code, itself, replaces)
 		u := m.reach(useOf(code.refs, itself, useOf(cell.Refs{surroundings: nil})))
+		if code.commands || u.mentions(loading) {
+			u.add(m.meanings[savedFiles])
+		}
 		m.change(c, code, u, replaces)
 		if uses[c] = u; code.pries {
 			uses[c] = useOf(nil, u, m.solutions)
@@ -115,6 +126,9 @@ func (m memory) declare(c *ipynb.Cell, code goCode, itself use, replaces bool) {
 	for _, imp := range code.Imports {
 		if c.Exercise == nil && (imp.Name != "" || strings.Contains(imp.Path, ".")) { // the kernel finds the others by itself
 			m.meanings[imp.Key()] = itself
+		}
+		if strings.Contains(imp.Path, ".") && !strings.HasPrefix(imp.Path, library.Module) {
+			m.extend(imp.Key(), use{saves: true})
 		}
 	}
 	for _, d := range code.Decls {
@@ -136,9 +150,12 @@ func (m memory) declare(c *ipynb.Cell, code goCode, itself use, replaces bool) {
 
 // change gives what a cell used to the variables that it made or changed, and to its surroundings if it changed those.
 func (m memory) change(c *ipynb.Cell, code goCode, u use, replaces bool) {
-	value := use{cells: u.cells, chance: u.chance}
+	value := use{cells: u.cells, chance: u.chance, saves: u.saves}
+	if code.runs && u.saves {
+		m.extend(savedFiles, use{cells: u.cells, chance: u.chance})
+	}
 	if code.commands || code.runs && u.mentions(lasting) {
-		m.extend(surroundings, value)
+		m.extend(surroundings, use{cells: u.cells, chance: u.chance})
 	}
 	for _, name := range c.Writes {
 		if _, declared := m.variables[name]; !declared && !slices.ContainsFunc(code.Imports, func(imp cell.Import) bool { return imp.Key() == name }) {
