@@ -161,7 +161,7 @@ func TestAStudentGetsEveryQuestionAndNoAnswer(t *testing.T) {
 		"cells that ran out of order":   {[]object{ran(3, "f()", "SECRET"), ran(1, "1 + 1", "Apart"), statement, ran(2, "func f() int { return 7 }", "", "solution")}, "Apart", ""},
 		"a solution that writes a file": {[]object{ran(1, "show()", "Before"), statement, ran(2, `os.WriteFile("a", nil, 0o600)`, "", "solution"), ran(3, "show()", "SECRET")}, "Before", ""},
 		"a solution that saves through a package": {[]object{ran(1, "import \"example.com/sheet\"\nos.ReadFile(`a`)", "Before"), statement, ran(2, "sheet.Save(`a`)", "", "solution"),
-			ran(3, "sheet.Version", "Apart"), ran(4, "os.ReadFile(`a`)", "SECRET"), ran(5, "!cat a", "SECRET")}, "Before Apart", ""},
+			ran(3, "sheet.Version", "Apart"), ran(4, "os.ReadFile(`a`)", "SECRET"), ran(5, "sheet.Load(`a`)", "SECRET"), ran(6, "!cat a", "SECRET")}, "Before Apart", ""},
 		"a solution that saves nothing":      {[]object{ran(1, "f, _ := os.Create(`a`)", ""), statement, ran(2, "y := 7", "", "solution"), ran(3, "os.ReadFile(`a`)", "Apart")}, "Apart", ""},
 		"a solution that runs in every cell": {[]object{statement, ran(1, "func f() int { fmt.Println(7); return 7 }\nvar x = f()", "", "solution"), ran(2, "%%\nshow()", "SECRET")}, "Asked", ""},
 		"practice that uses a solution":      {[]object{statement, code("func f() int { return 7 }", "solution"), prose("## Next"), shows(code("show(f())"), displayed(boxHTML("Practice?", "SECRET")))}, "Next", ""},

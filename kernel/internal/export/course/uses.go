@@ -54,7 +54,7 @@ var (
 	printing = regexp.MustCompile(`^(print|println|log|slog|os|display|gonbui|ask|fmt\.(Print|Fprint).*)$`)
 	lasting  = regexp.MustCompile(`^(exec|syscall|(os|ioutil)\.(Write|Create|Temp|OpenFile|OpenRoot|Copy|Mkdir|Rename|Symlink|Link|Setenv|Chdir).*|s?log\.Set.*)$`)
 	opening  = regexp.MustCompile(`^(os|ioutil)\.(Create|Temp|OpenFile|OpenRoot).*$`)
-	loading  = regexp.MustCompile(`^(exec|(os|ioutil|filepath)\.(Open|Read|Stat|DirFS|Glob|Walk).*|template\.Parse.*)$`)
+	loading  = regexp.MustCompile(`^(exec|\w+\.(Open|Read|Load|Stat|DirFS|Glob|Walk|Parse(File|Glob)).*)$`)
 	random   = regexp.MustCompile(`^rand\.(N|(Int|Uint|Float|Norm|Exp|Perm|Shuffle|Read|Text|Prime).*)$`)
 	seeding  = regexp.MustCompile(`^rand\.New$`)
 )
