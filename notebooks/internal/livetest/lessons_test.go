@@ -22,11 +22,7 @@ func TestLessons(t *testing.T) {
 		t.Errorf("the shared folder takes %d bytes", size)
 	}
 
-	// A report's own outputs are the kernel's. Every cell is compiled in the browser, which is slow,
-	// so only the first lesson and the last are run, unless all are asked for.
-	if os.Getenv("TAKEAWAY_TEST_ALL_LESSONS") == "" {
-		reports = []string{reports[0], reports[5]}
-	}
+	// A report's own outputs are the kernel's.
 	for _, report := range reports {
 		t.Run(filepath.Base(report), func(t *testing.T) {
 			t.Parallel()

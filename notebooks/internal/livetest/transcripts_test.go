@@ -19,14 +19,12 @@ var browserCannot = map[string]string{
 	"run other programs":        `(?m)^(//gonb:)?(!\*|! |!(echo|wc|touch|mkdir|cat|ls|rm|go|printf|test|true|false|exit|pwd)\b|%%(bash|sh|script)|%version|%goworkfix)|\bexec\.|os\.(Pipe|Executable)`,
 	"use the go command or cgo": `(?m)^%test|^%goflags .*-(ldflags|tags|race)|//go:(debug|embed)|import "C"|ReadBuildInfo|example\.(com|org|test)/`,
 	"use the network":           `\b(net|http|httptest)\.`,
+	"hold 1 GiB":                `make\(\[\]byte, 1<<30`,
 	"print more than 1 MiB":     `Repeat\(.*<<20\)`,
 	"tell a misspelt package from one that its folder lacks": `import "fmtt"`,
 	"read input":                       `os\.Stdin\)|fmt\.Scan|display\.(Input|Password)`,
 	"take signals, or a stack of 1 GB": `\b(syscall|signal)\.|SetMaxStack`,
 }
-
-// costly lists the files that run only if TAKEAWAY_TRANSCRIPTS is set, since each cell takes a browser a second or two.
-var costly = []string{"short-funcs.txt", "short-names.txt", "short-refused.txt", "short-vars.txt"}
 
 // A transcript is a notebook, with all that its cells do.
 type transcript struct {
@@ -37,7 +35,7 @@ type transcript struct {
 }
 
 // TestTranscripts runs the session's own transcripts in a live page. TAKEAWAY_TRANSCRIPTS picks them
-// by a pattern for their names, such as . for all.
+// by a pattern for their names.
 func TestTranscripts(t *testing.T) {
 	dir := filepath.Join(rig.Root(t), "kernel/internal/session/testdata")
 	files, _ := filepath.Glob(filepath.Join(dir, "*.txt"))
@@ -64,9 +62,6 @@ func TestTranscripts(t *testing.T) {
 
 	pick := os.Getenv("TAKEAWAY_TRANSCRIPTS")
 	for file, transcripts := range byFile {
-		if pick == "" && slices.Contains(costly, file) {
-			continue
-		}
 		t.Run(file, func(t *testing.T) {
 			t.Parallel()
 			var cells []cell
