@@ -20,8 +20,8 @@ import (
 func isSetting(name string) bool { return strings.Contains(name, ".") }
 
 var (
-	// setter matches the names of the functions that set something in their library.
-	setter = regexp.MustCompile(`^(Set|Register|Handle)($|\p{Lu})`)
+	// setter matches the names of the functions that set something in their library. The standard library has a few with odd names.
+	setter = regexp.MustCompile(`^(Set|Register|Handle)($|\p{Lu})|^(AddExtensionType|GOMAXPROCS|Umask)$`)
 	// notSetters act only on their arguments.
 	notSetters = []spelling{"net/http.SetCookie", "runtime.SetFinalizer", "runtime/pprof.SetGoroutineLabels"}
 	// settingName finds the package and its member in the name of a setting.
@@ -70,8 +70,7 @@ func (p *Plan) settingCalls(piece *draft.Piece) (calls []settingCall) {
 func (p *Plan) recordSettings() (may bool) {
 	for _, piece := range filter(p.Pieces, func(piece *draft.Piece) bool { return !hasFault(piece) }) {
 		for _, c := range p.settingCalls(piece) {
-			p.Insert(c.function.Pos(), fmt.Sprintf("%s.Setting(%q, %v, ", carryAlias, c.name, c.replaces))
-			p.Insert(c.function.End(), ")")
+			p.Replace(c.function, fmt.Sprintf("%s.Setting(%q, %v, %s)", carryAlias, c.name, c.replaces, types.ExprString(c.function)))
 			may = true
 		}
 	}
