@@ -28,9 +28,9 @@ var (
 	settingName = regexp.MustCompile(`(\w+)(?:/v\d+|\.v\d+)?\.(\p{Lu}\w*)`)
 )
 
-// A settingCall is a call of a setter. It replaces the earlier ones of its name if it can only be about
-// the same thing: the function takes one value, or its first is a constant text, which is then part of the name.
-// Other registrations are named after their cell, so that running it again replaces them.
+// A settingCall is a mention of a setter, to call it there or elsewhere. A call replaces the earlier ones of its
+// name if it can only be about the same thing: the function takes one value, or its first is a constant text, which
+// is then part of the name. Other registrations are named after their cell, so that running it again replaces them.
 type settingCall struct {
 	function ast.Expr
 	name     string
@@ -38,21 +38,17 @@ type settingCall struct {
 }
 
 func (p *Plan) settingCalls(piece *draft.Piece) (calls []settingCall) {
-	piece.Inspect(func(node ast.Node, _ []ast.Node) bool {
-		call, ok := node.(*ast.CallExpr)
-		if !ok {
-			return true
-		}
-		id, _ := call.Fun.(*ast.Ident)
-		if selector, ok := call.Fun.(*ast.SelectorExpr); ok {
+	piece.Inspect(func(node ast.Node, stack []ast.Node) bool {
+		id, _ := node.(*ast.Ident)
+		if selector, ok := node.(*ast.SelectorExpr); ok {
 			id = selector.Sel
 		}
 		f, ok := p.Info.Uses[id].(*types.Func)
 		if !ok || !p.IsImported(f) || !setter.MatchString(f.Name()) || f.Signature().TypeParams() != nil || slices.Contains(notSetters, spellObject(f)) {
 			return true
 		}
-		c := settingCall{call.Fun, f.Pkg().Name() + "." + f.Name(), strings.HasPrefix(f.Name(), "Set") && f.Signature().Params().Len() <= 1}
-		if len(call.Args) > 1 {
+		c := settingCall{node.(ast.Expr), f.Pkg().Name() + "." + f.Name(), strings.HasPrefix(f.Name(), "Set") && f.Signature().Params().Len() <= 1}
+		if call, ok := stack[len(stack)-1].(*ast.CallExpr); ok && call.Fun == node && len(call.Args) > 1 {
 			if first := p.Info.Types[call.Args[0]].Value; first != nil && first.Kind() == constant.String {
 				c.name, c.replaces = c.name+":"+constant.StringVal(first), true
 			}
@@ -61,7 +57,7 @@ func (p *Plan) settingCalls(piece *draft.Piece) (calls []settingCall) {
 			c.name += ":" + strings.TrimPrefix(p.cell.Source.Label, "cell-")
 		}
 		calls = append(calls, c)
-		return true
+		return false
 	})
 	return calls
 }
