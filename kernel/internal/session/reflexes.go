@@ -3,6 +3,7 @@ package session
 import (
 	"context"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/takeaway/takeaway/kernel/internal/session/cell"
@@ -12,6 +13,15 @@ import (
 func (x *execution) describe(ctx context.Context, c cell.Command) error {
 	name := c.Args[0]
 	text := x.Inspect(ctx, name, len(name))
+	// Go has no expression for a package, a field or a pointer's method by itself, so each is looked up in a use of it.
+	if dot := strings.LastIndex(name, "."); text == "" && dot > 0 {
+		use := "new(" + name[:dot] + ")" + name[dot:]
+		text = x.Inspect(ctx, use, len(use))
+	} else if text == "" {
+		if members := x.completeGo(ctx, name+".X", len(name)+1); len(members) > 0 {
+			text = x.Inspect(ctx, name+"."+members[0].Text, 0)
+		}
+	}
 	if text == "" {
 		return fmt.Errorf("nothing is known of %s: no cell has declared it, and no package at hand has it", name)
 	}
