@@ -21,7 +21,7 @@ test("the reciprocal, as people type it", () => {
     ["wrong", "Read as 1/x + 1.", "1/x+1"],
     ["wrong", "At x = 1 yours divides by zero, and it is 1.", "1/(x-1)"],
     ["wrong", "about 0.6931472", "ln(x+1)"],
-    ["unread", "could mean", "2/2x ¦ [1/x] ¦ (x+1)/x(x+1) ¦ (x+1)/(x)(x+1) ¦ 2/2 x"],
+    ["unread", "could mean", "2/2x ¦ [1/x] ¦ (x+1)/x(x+1) ¦ (x+1)/(x)(x+1) ¦ 2/2 x ¦ 1/2 / x/2 ¦ 1/2÷x/2"],
     ["unread", "divides by zero", "1/0 ¦ 1/(x-x) ¦ x mod 0 ¦ 0^-x"],
     ["unread", "is unknown here. You can use x.", "1/n ¦ E(x) ¦ foo(x) ¦ 1/xth ¦ alert(1) ¦ constructor ¦ toString(x) ¦ sum(k=1..x, j) ¦ sum(k=1..x, k) + k ¦ 2S = 2/x"],
     ["unread", "The command", raw`\constructor x ¦ \overline{x} ¦ \x ¦ \int x`],

@@ -157,10 +157,24 @@ export class Parser {
       if (op === "mod") left = { ...term(op, left, this.sideBySide(this.signed())), written: "word" };
       else if (op === "%") left = term("mod", left, this.divisor());
       else if (op === "//") left = term("floor", term("/", left, this.divisor()));
-      else if (op) left = term(op, left, op === "/" ? this.divisor() : this.signed());
+      else if (op) left = op === "/" ? this.quotient(left) : term(op, left, this.signed());
       else if (this.seesFactor()) left = this.sideBySide(left);
       else return left;
     }
+  }
+
+  /**
+   * People write 1/4 / 3/4 for one fraction over another, and 100/3% for a third.
+   * @param {Term} top
+   */
+  quotient(top) {
+    const spaced = !this.tokens[this.at - 1].touching;
+    const bottom = this.divisor();
+    if (this.sees(["%"], -1) && bottom.op === "/" && writerMay("write a fraction of percent", true))
+      return term("/", term("/", top, bottom.args[0]), bottom.args[1]);
+    const hints = [spaced && this.token.touching, top.op === "/" && !top.written].filter(Boolean).length;
+    const fraction = hints && this.sees(["/"]) && writerMay("divide by a fraction", hints === 2) && this.take("/");
+    return term("/", top, fraction ? term("/", bottom, this.divisor()) : bottom);
   }
 
   /** With a space, 1/2 x is x/2 to nearly everyone. Without one it is not. */
