@@ -140,6 +140,7 @@ func TestAStudentGetsEveryQuestionAndNoAnswer(t *testing.T) {
 		"a box of the first release":      {[]object{statement, shows(code("SECRET"), displayed(string(oldBox)))}, "Boxed", "cell 2: its box was saved by an older"},
 		"a second box after the solution": {[]object{statement, box, solution, code("between()"), question("Second?", "SECRET"), prose("(c) And now."), question("Third?", "SECRET")}, "Boxed between Second And Third", ""},
 		"speaker's notes":                 {[]object{with("slideshow", notes, prose("SECRET")), with("slideshow", notes, ran(1, `fmt.Println("SECRET")`, "SECRET")), statement, solution}, "Asked", ""},
+		"a comment in TeX":                {[]object{prose("$$a % SECRET\n% SECRET\n+ 5\\% Kept$$ is 5% Plain\n\\begin{align}b %SECRET\n\\end{align} `$$ % Quoted $$`\n\n$$\n\n5% Apart $$", "exercise"), solution}, "Kept Plain Quoted Apart", ""},
 		"what is never shown": {[]object{prose("Lesson. <!-- SECRET -->\n\n[//]: # (SECRET)\n[//]: # (SECRET)\n[comment]: <> (It is SECRET)\n\n[Linked][x]\n\n[x]: https://kept.example\n\n" +
 			"<div hidden><div>a</div>SECRET</div>After <span style='display: none'>SECRET</span><script>SECRET</script> `<!-- Quoted -->`\n\n<!-- SECRET"),
 			raw("<!-- SECRET -->"), object{"cell_type": "raw", "source": "SECRET", "metadata": object{"format": "text/latex"}},

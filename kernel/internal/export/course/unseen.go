@@ -11,6 +11,8 @@ import (
 
 var (
 	codeOrComment = regexp.MustCompile("(?ms)^[ \t]*```.*?^[ \t]*```|^~~~.*?^~~~|`[^`\n]+`|<!--.*?-->|^ {0,3}<!--.*")
+	codeOrFormula = regexp.MustCompile(codeOrComment.String() + `|\$\$\n?([^\n]\n?)+?\$\$|\\begin\{([^\n]\n?)+?\\end\{`)
+	texComment    = regexp.MustCompile(`([^\\]%)[^\n$]+`)
 	definition    = regexp.MustCompile(`(?m)^ {0,3}(\[[^\]\n]*\]):[ \t]*(<[^>\n]*>|\S+)(\s+("[^"]*"|'[^']*'|\([^\n]*\)|\([^()]*\)))?[ \t]*$`)
 	hidingTag     = regexp.MustCompile(`(?i)^<(script|style|template|noscript)\b|\shidden[\s=/>]|display\s*:\s*none|visibility\s*:\s*hidden`)
 )
@@ -19,10 +21,16 @@ var (
 // comments, hidden elements, definitions that no link uses, and attachments that nothing shows.
 func cutUnseen(cell *ipynb.Cell) (found bool) {
 	before, attached := cell.Source, len(cell.Attachments())
-	if cell.Type != ipynb.Code && (strings.Contains(before, "<") || strings.Contains(before, "]:")) {
+	if cell.Type != ipynb.Code && (strings.ContainsAny(before, "<%") || strings.Contains(before, "]:")) {
 		text := codeOrComment.ReplaceAllStringFunc(cell.Source, func(match string) string {
 			if strings.HasPrefix(strings.TrimSpace(match), "<") {
 				return ""
+			}
+			return match
+		})
+		text = codeOrFormula.ReplaceAllStringFunc(text, func(match string) string {
+			if match[0] == '$' || match[0] == '\\' {
+				return texComment.ReplaceAllString(match, "$1")
 			}
 			return match
 		})
