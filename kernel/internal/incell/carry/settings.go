@@ -67,6 +67,7 @@ func (p *process) noteChanges() {
 		name, value, _ := strings.Cut(entry, "=")
 		switch was, is := slices.Contains(p.baseline.env, entry), slices.Contains(env, entry); {
 		case was && is:
+		case !is && (strings.HasPrefix(name, "GONB_") || strings.HasPrefix(name, "TAKEAWAY_")): // later cells need them, also after os.Clearenv
 		case steersTools(name) && is:
 			p.set("os.Setenv:"+name, true, os.Setenv, name, value)
 		case steersTools(name):
@@ -154,7 +155,7 @@ func call(function reflect.Value, arguments []reflect.Value) []reflect.Value {
 // Replay makes the changes of those named settings that were restored, in their first order.
 func Replay(names ...string) {
 	var entries setting
-	current.replayed = names
+	current.replayed = append(current.replayed, names...)
 	for _, v := range current.vars {
 		if slices.Contains(names, v.Name) {
 			entries = append(entries, *v.Pointer.(*setting)...)
@@ -163,7 +164,7 @@ func Replay(names ...string) {
 	slices.SortFunc(entries, func(a, b []any) int { return cmp.Compare(a[0].(int), b[0].(int)) })
 	for _, entry := range entries {
 		target := reflect.ValueOf(entry[1])
-		if current.changes = entry[0].(int); target.Kind() == reflect.Pointer {
+		if current.changes = max(current.changes, entry[0].(int)); target.Kind() == reflect.Pointer {
 			target.Elem().Set(reflect.ValueOf(entry[2]).Elem())
 			continue
 		}

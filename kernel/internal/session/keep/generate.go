@@ -107,7 +107,7 @@ func (p *Plan) restoreFirst(links []link) {
 		step("main", p.start(links), callCarry("Restore", visible), callCarry("Replay", filter(visible, p.replays))): -1,
 		step("own", callCarry("Restore", again), fmt.Sprintf("%s.Record(%v)", carryAlias, records)):                  1,
 	}
-	var last []string
+	last := replayFlags(visible)
 	if len(inits) > 0 {
 		ranks[p.Add(generated("func init() { "+carryAlias+".Record(false) }"))] = -1
 		if !overlap(inits, p.cell.Decls) {

@@ -103,10 +103,25 @@ func (p *Plan) needsSetting(name string) bool {
 // pattern would panic, so one that the cell is about to make itself is left out.
 func (p *Plan) replays(name string) bool {
 	if !strings.Contains(name, ":") || strings.Contains(name, ".Set") {
-		return isSetting(name)
+		return isSetting(name) && !setsFlag(name)
 	}
 	return p.restored[name].origin.Cell != p.cell.Source.Label &&
 		!slices.ContainsFunc(p.settingCalls(p.Piece(p.Main)), func(c settingCall) bool { return c.name == name })
+}
+
+func setsFlag(name string) bool { return name == "flag.Set" || strings.HasPrefix(name, "flag.Set:") }
+
+// replayFlags returns the code that calls flag.Set again. It must follow the vars and init functions,
+// since package flag panics at the definition of a flag that has been set.
+func replayFlags(restored []string) (code []string) {
+	for _, name := range filter(restored, setsFlag) {
+		replay := callCarry("Replay", []string{name})
+		if _, flag, ok := strings.Cut(name, ":"); ok {
+			replay = fmt.Sprintf("if %s.Lookup(%q) != nil { %s }", draft.Alias("flag"), flag, replay)
+		}
+		code = append(code, replay)
+	}
+	return code
 }
 
 // MaySet reports whether a cell's own text suggests that it makes a setting.

@@ -73,7 +73,7 @@ func (k *Keeper) start(ctx context.Context, c Command, connect func(*exec.Cmd)) 
 		return nil, err
 	}
 	if _, err := os.Stat(c.Dir); err != nil {
-		return nil, fmt.Errorf("the working folder is gone: %w", err)
+		return nil, fmt.Errorf("the working folder is gone, so choose another with %%cd: %w", err)
 	}
 	marker := k.nextMarker()
 	cmd := &exec.Cmd{
