@@ -69,6 +69,7 @@ type Program struct {
 var (
 	dir            = os.Getenv(DirVariable)
 	firstFolder, _ = os.Getwd()
+	firstEnv       = os.Environ()
 	mutex          sync.Mutex
 	current        *process
 	failed         bool

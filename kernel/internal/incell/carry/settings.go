@@ -65,12 +65,16 @@ func (p *process) noteChanges() {
 	env := os.Environ()
 	for _, entry := range slices.Concat(p.baseline.env, env) {
 		name, value, _ := strings.Cut(entry, "=")
+		// If an init function sets it in every cell, it must be set again after that.
+		inCell := steersTools(name) || slices.Contains(p.replayed, "os.Setenv:"+name) || slices.ContainsFunc(p.baseline.env, func(old string) bool {
+			return strings.HasPrefix(old, name+"=") && !slices.Contains(firstEnv, old)
+		})
 		switch was, is := slices.Contains(p.baseline.env, entry), slices.Contains(env, entry); {
 		case was && is:
 		case !is && (strings.HasPrefix(name, "GONB_") || strings.HasPrefix(name, "TAKEAWAY_")): // later cells need them, also after os.Clearenv
-		case steersTools(name) && is:
+		case inCell && is:
 			p.set("os.Setenv:"+name, true, os.Setenv, name, value)
-		case steersTools(name):
+		case inCell:
 			p.set("os.Setenv:"+name, true, os.Unsetenv, name)
 		case is:
 			p.report.Env = append(p.report.Env, entry)

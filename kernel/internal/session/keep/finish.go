@@ -112,11 +112,12 @@ func (p *Plan) saved(report carry.Report) map[string]*variable {
 		for _, name := range p.Store.sharing(restored) {
 			// One that was not restored has missed the cell's changes to the memory that it shared.
 			v := p.Store.vars[name]
-			next[name] = &variable{name: name, typ: v.typ, refusal: cmp.Or(v.outdated, missed), origin: here, waits: v.waits, olderUsers: v.olderUsers}
+			next[name] = &variable{name: name, typ: v.typ, refusal: cmp.Or(v.outdated, missed), origin: here, waits: v.waits, sets: v.sets, olderUsers: v.olderUsers}
 		}
 	}
+	sets := report.Folder != "" || report.Env != nil || slices.ContainsFunc(slices.Collect(maps.Keys(report.Defined)), isSetting)
 	for name, key := range report.Defined {
-		next[name] = &variable{name: name, typ: spelling(key), origin: here, waits: p.reserves && p.vars[name] == nil, olderUsers: p.older[name]}
+		next[name] = &variable{name: name, typ: spelling(key), origin: here, waits: p.reserves && p.vars[name] == nil, sets: sets, olderUsers: p.older[name]}
 	}
 	for name, refusal := range report.Refused {
 		next[name].refusal = refusal

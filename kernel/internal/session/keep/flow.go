@@ -91,7 +91,7 @@ func (p *Plan) influences() []*cell.Decl {
 	if !p.Runs {
 		return p.graph.Reach(roots...)
 	}
-	roots = append(roots, p.settings()...)
+	roots = slices.Concat(roots, p.setUp, p.settings())
 	variables := namesOf(filter(p.graph.Reach(roots...), func(d *cell.Decl) bool { return isVar(d) || p.isKept(d) }))
 	touches := func(d *cell.Decl) bool {
 		return d.Kind == token.FUNC && overlap(variables, slices.Collect(maps.Keys(p.graph.Refs(d))))

@@ -64,7 +64,7 @@ func (p *Plan) generate() (program.Unit, error) {
 		p.code = distinct(append(code, filter(links, func(l link) bool { return l.field == "Code" })...))
 		p.wrapCalls()
 		p.keepAssigned()
-		p.rewriteLiterals(p.Short && p.recordSettings())
+		p.rewriteLiterals((p.Short || p.reserves) && p.recordSettings())
 		p.saveLast()
 		p.restoreFirst(slices.Concat(links, exported, p.funcs))
 	}
@@ -78,7 +78,7 @@ func (p *Plan) generate() (program.Unit, error) {
 
 // restoreFirst arranges the start of the program. The kept variables are restored, and the settings
 // made again. Then comes the code that runs in every cell: older vars, and later init functions. What
-// those do to a kept variable must count once, so it is restored again after them. Between the two
+// those do to a kept variable or a setting must count once, so it is restored again after them. Between the two
 // come the vars that the run may keep.
 func (p *Plan) restoreFirst(links []link) {
 	isLate := func(d *cell.Decl) bool {
@@ -96,6 +96,9 @@ func (p *Plan) restoreFirst(links []link) {
 	visible := filter(names, func(name string) bool { return p.vars[name] != nil })
 	again := append(p.restoredFor(early), filter(names, func(name string) bool { return p.vars[name] == nil })...)
 	records := p.Short || p.reserves
+	reset := func(after []*cell.Decl) string {
+		return callCarry("Replay", filter(visible, func(name string) bool { return len(after) > 0 && p.replays(name) && !registers(name) }))
+	}
 
 	// Go computes the earliest variable that waits for no other. A step goes through an interface,
 	// which hides what it mentions from that rule.
@@ -105,13 +108,13 @@ func (p *Plan) restoreFirst(links []link) {
 	}
 	ranks := map[*draft.Piece]int{
 		step("main", p.start(links), callCarry("Restore", visible), callCarry("Replay", filter(visible, p.replays))): -1,
-		step("own", callCarry("Restore", again), fmt.Sprintf("%s.Record(%v)", carryAlias, records)):                  1,
+		step("own", callCarry("Restore", again), reset(early), fmt.Sprintf("%s.Record(%v)", carryAlias, records)):    1,
 	}
 	last := replayFlags(visible)
 	if len(inits) > 0 {
 		ranks[p.Add(generated("func init() { "+carryAlias+".Record(false) }"))] = -1
 		if !overlap(inits, p.cell.Decls) {
-			last = append(last, callCarry("Restore", p.restoredFor(inits)))
+			last = append(last, callCarry("Restore", p.restoredFor(inits)), reset(inits))
 		}
 		last = append(last, fmt.Sprintf("%s.Record(%v)", carryAlias, records))
 	}

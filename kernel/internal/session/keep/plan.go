@@ -46,6 +46,7 @@ type Plan struct {
 	older    map[string][]cell.Position
 
 	taking   []*cell.Decl             // the var declarations that the run computes and saves
+	setUp    []*cell.Decl             // those that a cell in the short form computes for their settings
 	restored map[string]*variable     // the variables that the run reaches, and those that share memory with them
 	needed   map[string]cell.Position // the first use of each that it reads
 	assigned []string                 // the variables that it gives a value without reading the one that they had
@@ -188,7 +189,7 @@ func (p *Plan) reach(more ...*cell.Decl) []*cell.Decl {
 	}
 	p.take(roots)
 	acting := filter(p.Program.Acting(), func(d *cell.Decl) bool { return !p.Short || !isTakeable(d) })
-	return p.graph.Reach(slices.Concat(roots, p.taking, acting, p.settings())...)
+	return p.graph.Reach(slices.Concat(roots, p.taking, acting, p.setUp, p.settings())...)
 }
 
 // setAsideBroken sets aside the older declarations that do not compile, and reports whether there were any.

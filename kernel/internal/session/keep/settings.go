@@ -100,13 +100,21 @@ func (p *Plan) needsSetting(name string) bool {
 }
 
 // replays reports whether a restored variable is a setting to be made again. A second handler for one
-// pattern would panic, so one that the cell is about to make itself is left out.
+// pattern would panic, so one that the cell or a var is about to make itself is left out.
 func (p *Plan) replays(name string) bool {
-	if !strings.Contains(name, ":") || strings.Contains(name, ".Set") {
+	if !registers(name) {
 		return isSetting(name) && !setsFlag(name)
 	}
-	return p.restored[name].origin.Cell != p.cell.Source.Label &&
-		!slices.ContainsFunc(p.settingCalls(p.Piece(p.Main)), func(c settingCall) bool { return c.name == name })
+	again := p.restored[name].origin.Cell == p.cell.Source.Label
+	computed := p.graph.Reach(filter(slices.Concat(p.cell.Decls, p.Program.Acting()), func(d *cell.Decl) bool { return isVar(d) && d.Acts })...)
+	return !slices.ContainsFunc(p.Pieces, func(piece *draft.Piece) bool {
+		return (again || piece.Decl == p.Main || slices.Contains(computed, piece.Decl)) &&
+			slices.ContainsFunc(p.settingCalls(piece), func(c settingCall) bool { return c.name == name })
+	})
+}
+
+func registers(name string) bool {
+	return strings.Contains(name, ":") && !strings.Contains(name, ".Set")
 }
 
 func setsFlag(name string) bool { return name == "flag.Set" || strings.HasPrefix(name, "flag.Set:") }
@@ -129,9 +137,22 @@ func MaySet(c *cell.Cell) bool {
 	if c.Bare == nil {
 		return false
 	}
-	return assignsMember.MatchString(c.Source.Text) || slices.ContainsFunc(slices.Concat(slices.Collect(maps.Values(c.Bare.Refs))...), func(member string) bool {
-		return setter.MatchString(member) || slices.Contains([]string{"Chdir", "Setenv", "Unsetenv", "Clearenv"}, member)
-	})
+	return assignsMember.MatchString(c.Source.Text) || slices.ContainsFunc(slices.Concat(slices.Collect(maps.Values(c.Bare.Refs))...), sets)
 }
 
-var assignsMember = regexp.MustCompile(`\w\.\p{Lu}\w* *[-+]?=[^=]`)
+var assignsMember = regexp.MustCompile(`(\w+)(?:\.\p{Lu}\w*)+ *[-+]?=[^=]`)
+
+func sets(function string) bool {
+	return setter.MatchString(function) || slices.Contains([]string{"Chdir", "Setenv", "Unsetenv", "Clearenv"}, function)
+}
+
+// setsUp reports whether a var's initialiser may make a setting, on which cells rely that never name the var.
+func (p *Plan) setsUp(d *cell.Decl) bool {
+	return d.Acts && slices.ContainsFunc(p.graph.Reach(d), func(used *cell.Decl) bool {
+		isPackage := func(name string) bool {
+			return len(used.Refs[name]) > 0 && p.Program.Find(name) == nil && p.Store.vars[name] == nil
+		}
+		return slices.ContainsFunc(slices.Collect(maps.Keys(used.Refs)), func(name string) bool { return slices.ContainsFunc(used.Refs[name], sets) && isPackage(name) }) ||
+			slices.ContainsFunc(assignsMember.FindAllStringSubmatch(used.Text(), -1), func(match []string) bool { return isPackage(match[1]) })
+	})
+}

@@ -58,6 +58,7 @@ type variable struct {
 	// waits is whether it is a var's saved value that no cell in the short form has used yet. The var is
 	// then still declared, and only such a cell sees this.
 	waits bool
+	sets  bool // the run that computed it made a setting
 	// edited is whether something that its types or funcs use was redefined after it was saved, and
 	// outdated says why that makes it unusable, if it does. Undoing the redefinition mends it.
 	edited   bool

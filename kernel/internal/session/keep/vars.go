@@ -19,6 +19,7 @@ import (
 //     declaration, for the first cell in the short form that uses it, and is then kept for good.
 //   - Above %% it stays GoNB's, until a cell in the short form changes it or holds on to its memory. Then
 //     it is borrowed: kept, but handed back to its declaration by a redefinition.
+//   - One that makes a setting runs in the short form too, named or not. A lone one does so once, and is kept with its settings.
 
 // isTakeable reports whether d is a var that may ever be kept.
 func isTakeable(d *cell.Decl) bool { return isVar(d) && !definesFlag(d) && len(variablesOf(d)) > 0 }
@@ -38,13 +39,24 @@ func (p *Plan) keptUsedBy(vars []*cell.Decl) (names []string) {
 }
 
 func (p *Plan) isShort() bool {
-	return p.cell.Bare != nil || len(p.vars) > 0 && len(p.keptUsedBy(p.ownVars())) > 0
+	opensAndSets := func(d *cell.Decl) bool { return p.mayOpen(d) && p.setsUp(d) } // it is kept at once, so its settings must be
+	return p.cell.Bare != nil || len(p.vars) > 0 && len(p.keptUsedBy(p.ownVars())) > 0 || slices.ContainsFunc(p.ownVars(), opensAndSets)
 }
 
 // chooseForm decides whether the cell is in the short form, and if not, whether it saves its vars all the same.
 func (p *Plan) chooseForm() {
 	p.makeGraph()
-	p.Short = p.mayBeShort && p.isShort()
+	if p.Short = p.mayBeShort && p.isShort(); p.Short {
+		p.setUp = filter(p.Program.Acting(), func(d *cell.Decl) bool {
+			return isTakeable(d) && (p.Store.vars[d.Names[0]] == nil || p.Store.vars[d.Names[0]].sets) && p.setsUp(d)
+		})
+	}
+	for _, name := range namesOf(p.setUp) {
+		if v := p.Store.vars[name]; v != nil && v.waits {
+			delete(p.Store.vars, name)
+			p.Notes = append(p.Notes, fmt.Sprintf("var %s makes a setting, so it was computed once more, and both last from now on.", name))
+		}
+	}
 	for _, d := range p.ownVars() {
 		p.opens = p.opens || !p.Short && p.mayOpen(d)
 		if p.hasMain() || p.cell.Bare != nil {
@@ -80,7 +92,7 @@ func (p *Plan) take(roots []*cell.Decl) {
 		p.taking = p.ownVars()
 	case p.Short:
 		// A var that is computed from one that comes to be kept must be computed now, before that can change.
-		roots = append(slices.Clip(roots), p.ownVars()...)
+		roots = slices.Concat(roots, p.ownVars(), filter(p.setUp, p.isForGood))
 		for count := -1; count != len(roots); {
 			count = len(roots)
 			fresh := filter(p.graph.Reach(roots...), func(d *cell.Decl) bool { return isTakeable(d) || p.isKept(d) && p.variable[d].waits })
