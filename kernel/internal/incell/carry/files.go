@@ -14,8 +14,8 @@ import (
 // A savedFile is what it takes to open a file again. An os.File is only a pointer to the struct that
 // stands for the open file, so that is what has an identity here.
 type savedFile struct {
-	Name, Path          string // as it was opened, and as it is found from any folder; no Path if it is closed
-	Flag, Offset, Inode int
+	Name, Path                string // as it was opened, and as it is found from any folder; no Path if it is closed
+	Flag, Offset, Size, Inode int
 }
 
 func fileAt(inner unsafe.Pointer) *os.File { return (*os.File)(unsafe.Pointer(&inner)) }
@@ -37,7 +37,7 @@ func (p *process) describeFile(inner unsafe.Pointer) savedFile {
 		refuse(Connection, "holds an open pipe, device or folder")
 	}
 	offset, _ := f.Seek(0, io.SeekCurrent)
-	saved := savedFile{Name: f.Name(), Flag: os.O_RDWR, Offset: int(offset), Inode: inode(info)}
+	saved := savedFile{Name: f.Name(), Flag: os.O_RDWR, Offset: int(offset), Size: int(info.Size()), Inode: inode(info)}
 	// A transfer of no bytes tells the mode, also where there is no fcntl.
 	if _, err := syscall.Write(int(f.Fd()), nil); err != nil {
 		saved.Flag = os.O_RDONLY
@@ -85,6 +85,8 @@ func (p *process) reopen(saved savedFile) unsafe.Pointer {
 		f.Close()
 	} else if info, err := f.Stat(); err != nil || inode(info) != saved.Inode {
 		refuse(LostFile, "holds the open file %s, which another has replaced", saved.Name)
+	} else if saved.Flag != os.O_RDONLY && saved.Flag&os.O_APPEND == 0 && int(info.Size()) < min(saved.Size, saved.Offset) {
+		refuse(LostFile, "holds the open file %s, which has been emptied since", saved.Name) // a write would leave a gap of zeros
 	} else if _, err := f.Seek(int64(saved.Offset), io.SeekStart); err != nil {
 		requireRead(err)
 	}
