@@ -34,6 +34,9 @@ func (x *execution) advice(message string) []string {
 	if x.settings.NoAutoGet && strings.Contains(message, "no required module provides") {
 		return []string{"%noautoget is on: use %autoget, or fetch the module with !*go get."}
 	}
+	if strings.Contains(message, "undefined: charts.") {
+		return []string{`go-echarts has a package charts too. To use both, name it: import echarts "github.com/go-echarts/go-echarts/v2/charts"`}
+	}
 	if fault, ok := x.planned.Missing(message); ok {
 		return []string{x.inWords(fault.Advice())}
 	}
