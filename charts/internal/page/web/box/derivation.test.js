@@ -93,6 +93,8 @@ test("a chain of inequalities", () => {
     ["wrong", "Line 1, read as b·x, can be more than the line above. At (a, b, x, y) = (2, 3, 1, 1) it gives 3, and the line above gives 2.", ">= bx ⏎ >= ax"],
     ["wrong", "is not less than the line above. At (a, b, x, y) = (2, 3, 1, 1) it gives 2, and the line above gives the same.", "> bx - 1"],
     ["wrong", "start the line with its sign", "bx - 1"],
+    ["wrong", "Line 1", "ax > ay"],
+    ["close", "not from the line above", "ax <= bx - 1 <= ay ¦ >= bx - 1 ⏎ b >= a + 1 ⏎ >= ax"],
     ["close", "not reached the bound", ">= bx - 1"],
     ["close", "goes the other way", "<= bx + 1"],
     ["close", "gives away too much", ">= bx - 2 ⏎ >= 0"],
@@ -123,7 +125,8 @@ test("solving an equation", () => {
   expect(
     derivation("p", chances, "E = 1 + (1 - p)E", "E = 1/p", { unknown: "E" }),
     ["right", "the same solutions on all 6 cases", raw`E - (1-p)E = 1 ⏎ pE = 1 ⏎ E = 1/p ¦ 1/p = E ¦ E = 1 + E - pE => Ep = 1 => E = p^-1 ¦ E = 1/(1-(1-p)) ⏎ = 1/p
-      ⇔ 0 = 1 - pE # expand ⏎ ... ⏎ so E = \frac1p ¦ pE = 1, so E = 1/p ¦ 2E-2E(1-p) = 2 ⏎ E = 1/p ¦ 1/E = p \iff E = 1/p ¦ (pE - 1)^2 = 0 ⏎ E = 1/p ¦ ln E = -ln p ⏎ E = 1/p`],
+      ⇔ 0 = 1 - pE # expand ⏎ ... ⏎ so E = \frac1p ¦ pE = 1, so E = 1/p ¦ 2E-2E(1-p) = 2 ⏎ E = 1/p ¦ 1/E = p \iff E = 1/p ¦ (pE - 1)^2 = 0 ⏎ E = 1/p ¦ ln E = -ln p ⏎ E = 1/p
+      1. pE = 1 ⏎ 2. E = 1/p ¦ (1) pE = 1 ⏎ (2) E = 1/p ¦ 1) pE = 1 ⏎ 2) E = 1/p ¦ (2) E = 2/p ⏎ E = 1/p`],
     ["wrong", "Line 2, read as E = p, loses a solution. At p = 1/2 it does not hold for E = 2.", "pE = 1 ⏎ E = p"],
     ["wrong", "loses a solution. At p = 1/3", "E = 2 ¦ E = 1/(1-p)"],
     ["wrong", "At p = 1/2 it divides by zero for E = 2", "(pE - 1)/(2p - 1) = 0"],

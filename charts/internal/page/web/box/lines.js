@@ -8,6 +8,9 @@ export const mostLines = 30;
 const reasonMark =
   /#|[,;]?\s(?:[([]|\\q?quad\s*)?(?:\\text\s*\{\s*\(?)?(?=(?:because|since|using)\s|(?<!(?:divided|multiplied|divisible)\s)(?:by|as)\s+(?:\p{L}{3,}|\(\d))/iu;
 
+/** What numbers a line, and is no factor: "2. ", "2) " or, on the second line only, "(2) ". */
+const lineNumber = /^\s*(?:\d\d?[.)]|\((\d+)\)) +(?=[\p{L}\d=<>≤≥\\])/u;
+
 /**
  * Cuts a text into its lines, each with the reason that stands beside it.
  * @param {string} text
@@ -16,7 +19,9 @@ export function linesIn(text) {
   return text
     .split(/[\r\n]+/)
     .filter((line) => line.trim())
-    .map((line) => {
+    .map((numbered, i) => {
+      const [start = "", bracketed] = lineNumber.exec(numbered) ?? [];
+      const line = bracketed && Number(bracketed) !== i + 1 ? numbered : numbered.slice(start.length);
       const mark = reasonMark.exec(line);
       const at = mark?.index ?? line.length;
       return {

@@ -142,6 +142,13 @@ function chainJudge(spec, key, start) {
     return `read as ${spell(side)}, ${denials[relation]} the line above. ${cause}.${advice}`;
   };
 
+  /** Whether a step begins a line with a true inequality of its own, such as b > a. @type {(steps: Step[], i: number) => boolean} */
+  const standsApart = (steps, i) => {
+    const [{ line, relation, side }, next] = steps.slice(i);
+    if (relation !== "=" || steps[i - 1]?.line === line || next?.line !== line || next.relation === "=") return false;
+    return cases.firstFailure((scope) => related(compute(side, scope), next.relation, compute(next.side, scope))) < 0;
+  };
+
   /**
    * Why a true step cannot lead to the bound, if it cannot.
    * @type {(step: Step, values: Value[]) => string | undefined}
@@ -185,10 +192,12 @@ function chainJudge(spec, key, start) {
       let above = first;
       /** @type {Outcome | undefined} */
       let detour;
-      for (const step of steps) {
+      for (const [i, step] of steps.entries()) {
         const { line, relation, side } = step;
         if (step.restarts) [above, detour] = [first, undefined];
         const failure = onLine(line, () => failureOf(step, above));
+        if (failure && onLine(line, () => standsApart(steps, i)))
+          return unfinished(read, `Line ${line + 1} starts with a true inequality, but not from the line above. Start it with that, or with a sign.`, line);
         if (failure) return { verdict: "wrong", read, line, message: `Line ${line + 1}, ${failure}` };
         if (relation === "=") continue;
         above = cases.valuesOf(side, "it");
