@@ -96,7 +96,12 @@ function readRoot(parser) {
  */
 export function readCall(parser, { kind, text: name }) {
   if (kind === "table") {
-    return { ...term("table", parser.script("_") ?? readArguments(parser, name)[0]), name };
+    const called = parser.sees(["(", "["]);
+    const argument = parser.script("_") ?? readArguments(parser, name)[0];
+    // Books write v_2(n) for a function, and not for v(2)·n.
+    if (!called && argument.op === "number" && parser.sees(["("]) && parser.token.touching)
+      throw new Unreadable(`Write ${name}(…) with no index, and a product with *.`);
+    return { ...term("table", argument), name };
   }
   if (/^l(n|g|og)/.test(name)) return readLogarithm(parser, name);
   if (name === "sqrt") return readRoot(parser);

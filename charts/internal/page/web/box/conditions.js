@@ -194,6 +194,7 @@ function chainOf(subject, ops, sides) {
       // In "1 or 3 mod 4 or 8 mod 16", a number takes the first modulus from its own place on.
       const { args } =
         values.slice(Math.max(values.indexOf(right), 0)).find((value) => marked.includes(value)) ?? right;
+      if (Number(right.name) >= Number(args[1].name) && writerMay("mean a large number itself")) return term("=", left, right);
       return term("≡", left, marked.includes(right) ? args[0] : right, args[1]);
     });
     return op === "≠" ? term("not", any) : any;

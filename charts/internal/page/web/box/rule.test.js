@@ -42,6 +42,7 @@ test("rules about one number", () => {
     ["wrong", "At n = 3 you say lost", "n is prime ¦ primes ¦ the prime numbers"],
     ["unread", "write n mod 9 = 5", "n = 4k + 2"],
     ["unread", "“n is odd” or “v(n) is odd”", "odd"],
+    ["unread", "with no index", "v_2(n) is odd ¦ v₂(n) is odd ¦ v2(n) is odd ¦ v_{2}(n) mod 2 = 1"],
     ["unread", "v is a function", "v is odd"],
     ["unread", "", "n is twice an odd number ¦ n is an odd power of 2 ¦ n ≡ 2 (4) ¦ n = 2 [4] ¦ n by 2 ¦ n = 2, 6, 8, ... ¦ for odd n it is won when n > 0 ¦ n is not odd or prime ¦ not divisible by 4 or by 3"],
   );
@@ -57,6 +58,7 @@ test("rules about one number", () => {
   expect(
     rule("n", range(1, 31), (n) => n % 4 === 2 || n % 16 === 8),
     ["right", "", "n mod 4 = 2 or n mod 16 = 8 ¦ n is 2 mod 4 or 8 mod 16 ¦ n ≡ 2 (mod 4) or 8 (mod 16) ¦ n = 2 mod 4 or 8 mod 16 ¦ n = 2 or 6 mod 8 or 8 mod 16 ¦ n is 2 mod 4 or n is 8 or 24"],
+    ["unread", "could mean", "n is 8 or 24 or 2 mod 4 ¦ n = 8, 24 or 2 mod 4"],
     ["unread", "which numbers the mod is for", "n is 2 mod 4 or 8 or 24 ¦ n mod 4 = 2 or 8 mod 16"],
   );
   expect(
