@@ -165,6 +165,7 @@ import "embed"
 //go:embed kernel/internal/session/files.go
 //go:embed kernel/internal/session/gocell.go
 //go:embed kernel/internal/session/help.md
+//go:embed kernel/internal/session/keep/borrowed.go
 //go:embed kernel/internal/session/keep/explain.go
 //go:embed kernel/internal/session/keep/final.go
 //go:embed kernel/internal/session/keep/finish.go

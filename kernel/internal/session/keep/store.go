@@ -2,8 +2,8 @@
 // rules in docs/short-form.md.
 //
 // A Store remembers each kept variable's type and the file that holds its value. A Plan (plan.go)
-// sorts a cell's lines (lines.go, reuse.go), decides what becomes of each var (vars.go), has package
-// draft type-check what the cell may reach, finds which names mean kept variables (names.go) and which
+// sorts a cell's lines (lines.go, reuse.go), decides what becomes of each var (vars.go, borrowed.go), has
+// package draft type-check what the cell may reach, finds which names mean kept variables (names.go) and which
 // of those are refused (refusals.go), and rewrites the file to restore and save them (generate.go,
 // literals.go, settings.go). The saving and restoring themselves are done inside the cell's program,
 // by package carry. What that reports makes the next Store (finish.go, goroutines.go).
@@ -38,11 +38,6 @@ type Store struct {
 	main    *cell.Decl // the latest func main, which a statement may call
 	// surroundings is the last change that a cell made to the working folder or the environment.
 	surroundings Origin
-}
-
-type borrowedVar struct {
-	*cell.Decl
-	used []string // the names that went into its value
 }
 
 // A variable has either an image or a refusal.

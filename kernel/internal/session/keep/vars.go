@@ -5,11 +5,9 @@ import (
 	"go/token"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/takeaway/takeaway/kernel/internal/incell/carry"
 	"github.com/takeaway/takeaway/kernel/internal/session/cell"
-	"github.com/takeaway/takeaway/kernel/internal/session/program"
 )
 
 // GoNB computes every var in every cell. Here a var's fate depends on the cell that declares it.
@@ -169,6 +167,7 @@ func (p *Plan) settle(saved map[string]*variable, made []string, report carry.Re
 			p.Store.borrowed = append(slices.Clip(p.Store.borrowed), borrowedVar{d, used})
 		}
 	}
+	p.noteLending()
 	maps.DeleteFunc(saved, func(name string, _ *variable) bool { return !lasts[name] })
 	p.Store = p.Store.Remove(made...)
 	maps.Copy(p.Store.vars, saved)
@@ -209,39 +208,5 @@ func (p *Plan) undeclare(name string) {
 		p.Program = p.Program.Replace([]*cell.Decl{d}, d.Blanked(name))
 	} else if d != nil {
 		p.Program = p.Program.Replace([]*cell.Decl{d})
-	}
-}
-
-// everything returns all declarations, with those that stand for saved values.
-func (p *Plan) everything() program.Unit {
-	all := p.Program.Whole(p.Store.literals...)
-	for _, v := range p.Store.vars {
-		all.Decls = append(all.Decls, v.holder)
-	}
-	return all
-}
-
-// handBack returns each borrowed var to its declaration, if it or a function that uses it depends on
-// a redefined name. A memo must not outlive the rules by which it was filled.
-func (p *Plan) handBack(redefined []string) {
-	for _, cause := range redefined {
-		var afresh []string
-		for names := []string{cause}; len(names) > 0 && len(p.Store.borrowed) > 0; {
-			all := p.everything()
-			functions := filter(append(all.Users(names...), filter(all.Decls, func(d *cell.Decl) bool { return overlap(d.Names, names) })...),
-				func(d *cell.Decl) bool { return d.Start().Label != "" && strings.Contains(d.Text(), "func") })
-			used := namesOf(all.Reach(functions...))
-			due := filter(p.Store.borrowed, func(d borrowedVar) bool { return overlap(d.used, names) || overlap(d.Names, used) })
-			names = nil
-			for _, d := range due {
-				afresh, names = append(afresh, filter(d.Names, func(name string) bool { return p.Store.Type(name) != "" })...), append(names, d.Names...)
-				rest := filter(p.Program.Decls(), func(other *cell.Decl) bool { return overlap(other.Names, d.Names) })
-				p.Store, p.Program = p.Store.Remove(d.Names...), p.Program.Replace(rest, d.Decl).Change(d.Names...)
-			}
-		}
-		if len(afresh) > 0 {
-			p.Notes = append(p.Notes, fmt.Sprintf("%s has a new definition, so var %s starts afresh, without what cells did to it.",
-				strings.Replace(cause, "~", ".", 1), strings.Join(afresh, ", ")))
-		}
 	}
 }
