@@ -118,15 +118,27 @@ func (p *Plan) restoreFirst(links []link) {
 		}
 		last = append(last, fmt.Sprintf("%s.Record(%v)", carryAlias, records))
 	}
+	// What the cell's own vars do to an older one is a change that the cell makes, so it is watched from before them.
+	var before []string
+	computes := p.Short && slices.ContainsFunc(p.ownVars(), func(d *cell.Decl) bool { return d.Acts })
 	for _, d := range p.taking {
-		for _, name := range variablesOf(d) {
-			last = append(last, p.define(name, p.Pkg.Scope().Lookup(name).Type(), !p.Short || !p.isForGood(d)))
+		watched, code := !p.Short || !p.isForGood(d), &last
+		if computes && watched && !slices.Contains(p.cell.Decls, d) {
+			code = &before
 		}
+		for _, name := range variablesOf(d) {
+			*code = append(*code, p.define(name, p.Pkg.Scope().Lookup(name).Type(), watched))
+		}
+	}
+	if before != nil {
+		ranks[step("watch", before...)] = 3
 	}
 	p.Add(generated("func init() {\n" + strings.Join(last, "\n") + "\n}"))
 	for _, piece := range p.Pieces {
 		if p.isKept(piece.Decl) {
 			ranks[piece] = -2
+		} else if isLate(piece.Decl) && slices.Contains(p.cell.Decls, piece.Decl) && before != nil {
+			ranks[piece] = 4
 		} else if isLate(piece.Decl) {
 			ranks[piece] = 2
 		}

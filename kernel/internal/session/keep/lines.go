@@ -33,7 +33,9 @@ func (p *Plan) inOrder(c *cell.Cell, before program.Program) *cell.Cell {
 	if _, calls := bare.Refs["main"]; calls {
 		sorted.Main = nil
 	}
-	late := false
+	// An older init function comes before all that this cell does.
+	late := c.Bare != nil && slices.ContainsFunc(before.Decls(), (*cell.Decl).IsInit) && !slices.ContainsFunc(c.Decls, (*cell.Decl).IsInit) &&
+		slices.ContainsFunc(c.Decls, func(d *cell.Decl) bool { return d.Acts && isTakeable(d) })
 	for i, d := range c.Decls {
 		hasDirective := strings.Contains(d.Text(), "//go:")
 		late = late || c.Bare != nil && compare(d.Start(), c.Bare.Start) > 0
