@@ -64,13 +64,16 @@ func (p *process) noteChanges() {
 	}
 	env := os.Environ()
 	for _, entry := range slices.Concat(p.baseline.env, env) {
+		is := slices.Contains(env, entry)
+		if is && slices.Contains(p.baseline.env, entry) {
+			continue
+		}
 		name, value, _ := strings.Cut(entry, "=")
 		// If an init function sets it in every cell, it must be set again after that.
 		inCell := steersTools(name) || slices.Contains(p.replayed, "os.Setenv:"+name) || slices.ContainsFunc(p.baseline.env, func(old string) bool {
 			return strings.HasPrefix(old, name+"=") && !slices.Contains(firstEnv, old)
 		})
-		switch was, is := slices.Contains(p.baseline.env, entry), slices.Contains(env, entry); {
-		case was && is:
+		switch {
 		case !is && (strings.HasPrefix(name, "GONB_") || strings.HasPrefix(name, "TAKEAWAY_")): // later cells need them, also after os.Clearenv
 		case inCell && is:
 			p.set("os.Setenv:"+name, true, os.Setenv, name, value)

@@ -97,7 +97,7 @@ func (p *Plan) restoreFirst(links []link) {
 	again := append(p.restoredFor(early), filter(names, func(name string) bool { return p.vars[name] == nil })...)
 	records := p.Short || p.reserves
 	reset := func(after []*cell.Decl) string {
-		return callCarry("Replay", filter(visible, func(name string) bool { return len(after) > 0 && p.replays(name) && !registers(name) }))
+		return callCarry("Replay", filter(visible, func(name string) bool { return len(after) > 0 && !registers(name) && p.replays(name) }))
 	}
 
 	// Go computes the earliest variable that waits for no other. A step goes through an interface,
@@ -118,22 +118,11 @@ func (p *Plan) restoreFirst(links []link) {
 		}
 		last = append(last, fmt.Sprintf("%s.Record(%v)", carryAlias, records))
 	}
-	// What the cell's own vars do to an older one is a change that the cell makes, so it is watched from before them.
-	var before []string
-	computes := p.Short && slices.ContainsFunc(p.ownVars(), func(d *cell.Decl) bool { return d.Acts })
-	for _, d := range p.taking {
-		watched, code := !p.Short || !p.isForGood(d), &last
-		if computes && watched && !slices.Contains(p.cell.Decls, d) {
-			code = &before
-		}
-		for _, name := range variablesOf(d) {
-			*code = append(*code, p.define(name, p.Pkg.Scope().Lookup(name).Type(), watched))
-		}
-	}
+	before, after := p.defineTaken()
 	if before != nil {
 		ranks[step("watch", before...)] = 3
 	}
-	p.Add(generated("func init() {\n" + strings.Join(last, "\n") + "\n}"))
+	p.Add(generated("func init() {\n" + strings.Join(append(last, after...), "\n") + "\n}"))
 	for _, piece := range p.Pieces {
 		if p.isKept(piece.Decl) {
 			ranks[piece] = -2
@@ -144,6 +133,24 @@ func (p *Plan) restoreFirst(links []link) {
 		}
 	}
 	slices.SortStableFunc(p.Pieces, func(a, b *draft.Piece) int { return ranks[a] - ranks[b] })
+}
+
+// defineTaken returns the statements that define the vars which the run may keep: those to run before the
+// cell's own vars, and those to run last. What its own do to an older var is a change that the cell makes.
+func (p *Plan) defineTaken() (before, after []string) {
+	computes := p.Short && slices.ContainsFunc(p.ownVars(), func(d *cell.Decl) bool { return d.Acts })
+	for _, d := range p.taking {
+		watched := !p.Short || !p.isForGood(d)
+		for _, name := range variablesOf(d) {
+			code := p.define(name, p.Pkg.Scope().Lookup(name).Type(), watched)
+			if computes && watched && !slices.Contains(p.cell.Decls, d) {
+				before = append(before, code)
+			} else {
+				after = append(after, code)
+			}
+		}
+	}
+	return before, after
 }
 
 func callCarry(function string, names []string) string {

@@ -113,6 +113,7 @@ func (p *Plan) replays(name string) bool {
 	})
 }
 
+// registers reports whether a setting adds to its library, and so must not be made twice.
 func registers(name string) bool {
 	return strings.Contains(name, ":") && !strings.Contains(name, ".Set")
 }
@@ -137,12 +138,12 @@ func MaySet(c *cell.Cell) bool {
 	if c.Bare == nil {
 		return false
 	}
-	return assignsMember.MatchString(c.Source.Text) || slices.ContainsFunc(slices.Concat(slices.Collect(maps.Values(c.Bare.Refs))...), sets)
+	return assignsMember.MatchString(c.Source.Text) || slices.ContainsFunc(slices.Concat(slices.Collect(maps.Values(c.Bare.Refs))...), makesSetting)
 }
 
 var assignsMember = regexp.MustCompile(`(\w+)(?:\.\p{Lu}\w*)+ *[-+]?=[^=]`)
 
-func sets(function string) bool {
+func makesSetting(function string) bool {
 	return setter.MatchString(function) || slices.Contains([]string{"Chdir", "Setenv", "Unsetenv", "Clearenv"}, function)
 }
 
@@ -152,7 +153,7 @@ func (p *Plan) setsUp(d *cell.Decl) bool {
 		isPackage := func(name string) bool {
 			return len(used.Refs[name]) > 0 && p.Program.Find(name) == nil && p.Store.vars[name] == nil
 		}
-		return slices.ContainsFunc(slices.Collect(maps.Keys(used.Refs)), func(name string) bool { return slices.ContainsFunc(used.Refs[name], sets) && isPackage(name) }) ||
+		return slices.ContainsFunc(slices.Collect(maps.Keys(used.Refs)), func(name string) bool { return slices.ContainsFunc(used.Refs[name], makesSetting) && isPackage(name) }) ||
 			slices.ContainsFunc(assignsMember.FindAllStringSubmatch(used.Text(), -1), func(match []string) bool { return isPackage(match[1]) })
 	})
 }
